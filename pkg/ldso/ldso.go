@@ -1,0 +1,77 @@
+// Package ldso finds shared libraries where the dynamic loader would, without
+// loading them.
+package ldso
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+var cache = sync.OnceValue(func() []byte {
+	content, _ := os.ReadFile("/etc/ld.so.cache") // some systems keep none
+	return content
+})
+
+// Cached returns the paths in ldconfig's cache whose file names start with prefix.
+func Cached(prefix string) []string {
+	var paths []string
+	for rest := cache(); ; {
+		at := bytes.Index(rest, []byte("/"+prefix))
+		if at < 0 {
+			return paths
+		}
+		start := bytes.LastIndexByte(rest[:at], 0) + 1
+		path, after, _ := bytes.Cut(rest[start:], []byte{0})
+		if !bytes.Contains(path, []byte("/i386-")) && !bytes.Contains(path, []byte("/lib32/")) {
+			paths = append(paths, string(path))
+		}
+		rest = after
+	}
+}
+
+// SystemFolders are searched when the cache has no entry.
+var SystemFolders = []string{"/usr/lib64", "/usr/lib/x86_64-linux-gnu", "/usr/lib"}
+
+// Folders splits a search path such as LD_LIBRARY_PATH, dropping empty entries.
+func Folders(searchPath string) []string {
+	return strings.FieldsFunc(searchPath, func(r rune) bool { return r == ':' })
+}
+
+// Find returns the library's path, looking in folders and then in the
+// system's places, or "".
+func Find(name string, folders []string) string {
+	if path := FindIn(name, folders); path != "" {
+		return path
+	}
+	cached := slices.DeleteFunc(Cached(name), func(path string) bool { return filepath.Base(path) != name })
+	if len(cached) > 0 {
+		return cached[0]
+	}
+	return FindIn(name, SystemFolders)
+}
+
+// FindIn returns the first of the folders' files of that name, or "".
+func FindIn(name string, folders []string) string {
+	for _, folder := range folders {
+		if path := filepath.Join(folder, name); Exists(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// Exists reports whether there is a file at path, following links.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Absent reports whether the dynamic loader's error says that the library
+// itself is not there, as opposed to something that it needs.
+func Absent(library, loadError string) bool {
+	return strings.HasPrefix(loadError, library+": cannot open shared object file: No such file")
+}

@@ -1,0 +1,79 @@
+// Package problem is the one error type: what went wrong, whose fault it is,
+// what to do about it, and the exit status that it means.
+package problem
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Status is an exit status. A greater one overrides a lesser.
+type Status int
+
+// The exit statuses of the public contract.
+const (
+	Yes      Status = 0
+	No       Status = 1
+	BadInput Status = 2
+	Unknown  Status = 3
+)
+
+// Problem is an entry of a document's problems, and an error.
+type Problem struct {
+	Code    string `json:"code"`
+	Subject string `json:"subject"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+	// Step is what a driver was doing when it failed.
+	Step     string   `json:"step,omitempty"`
+	Evidence []string `json:"evidence,omitempty"`
+	// Commands carry out Fix, and are safe to paste into a shell.
+	Commands []string `json:"commands,omitempty"`
+	Status   Status   `json:"-"`
+}
+
+// New makes a problem that ends a command with the given status.
+func New(status Status, code, subject, format string, values ...any) *Problem {
+	return &Problem{Status: status, Code: code, Subject: subject, Message: fmt.Sprintf(format, values...)}
+}
+
+// Usage makes a problem with the command line or an input file.
+func Usage(subject, format string, values ...any) *Problem {
+	return New(BadInput, "bad-input", subject, format, values...)
+}
+
+// WithFix says what to do about the problem.
+func (p *Problem) WithFix(format string, values ...any) *Problem {
+	p.Fix = fmt.Sprintf(format, values...)
+	return p
+}
+
+// WithEvidence adds the observations that the problem rests on.
+func (p *Problem) WithEvidence(lines ...string) *Problem {
+	p.Evidence = append(p.Evidence, lines...)
+	return p
+}
+
+// WithCommands adds shell commands that carry out the fix.
+func (p *Problem) WithCommands(commands ...string) *Problem {
+	p.Commands = append(p.Commands, commands...)
+	return p
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+// From returns the problem in err. Any other error means that the answer
+// could not be found out.
+func From(err error) *Problem {
+	var p *Problem
+	if errors.As(err, &p) {
+		return p
+	}
+	return New(Unknown, "failed", "sycltool", "%v", err)
+}
+
+// Is reports whether err is a problem with that code.
+func Is(err error, code string) bool {
+	var p *Problem
+	return errors.As(err, &p) && p.Code == code
+}

@@ -1,0 +1,124 @@
+package property
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"sycltool/pkg/text"
+)
+
+// Unit says how a value is written for people.
+type Unit string
+
+// The units, as the reference page names them.
+const (
+	Bytes          Unit = "bytes"
+	BytesPerSecond Unit = "bytes/s"
+	Bits           Unit = "bits"
+	Megahertz      Unit = "MHz"
+	Nanoseconds    Unit = "ns"
+	Milliwatts     Unit = "mW"
+	Percent        Unit = "%"
+	Pixels         Unit = "pixels"
+	Hex            Unit = "shown in hex"
+	Extent         Unit = "per dimension"
+	Phrases        Unit = "phrases"
+)
+
+// Format writes a value for people, with its unit.
+func (p *Property) Format(value Value) string {
+	switch v := value.(type) {
+	case Flag:
+		if v {
+			return "yes"
+		}
+		return "no"
+	case Number:
+		return p.Unit.format(uint64(v))
+	case Numbers:
+		if p.Unit == Extent {
+			return text.Join(v, " × ")
+		}
+		return FormatNumbers(v)
+	case Texts:
+		if len(v) == 0 {
+			return "none"
+		}
+		if p.Unit == Phrases {
+			return strings.Join(v, "; ")
+		}
+	}
+	return value.String()
+}
+
+func (u Unit) format(n uint64) string {
+	switch u {
+	case "":
+		return strconv.FormatUint(n, 10)
+	case Bytes:
+		return FormatBytes(n)
+	case BytesPerSecond:
+		return fmt.Sprintf("%.1f GB/s", float64(n)/1e9)
+	case Milliwatts:
+		return fmt.Sprintf("%g W", float64(n)/1000)
+	case Hex:
+		return fmt.Sprintf("0x%04x", n)
+	default:
+		return fmt.Sprintf("%d %s", n, u)
+	}
+}
+
+// FormatBytes writes a size in binary units. It rounds down, so that a size
+// shown is always one that the device really has.
+func FormatBytes(n uint64) string {
+	units := []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
+	step := 0
+	for n>>(10*step) >= 1024 {
+		step++
+	}
+	size := uint64(1) << (10 * step)
+	whole, tenths := strconv.FormatUint(n/size, 10), n%size*10/size
+	if n%size == 0 {
+		return whole + " " + units[step]
+	}
+	return whole + "." + strconv.FormatUint(tenths, 10) + " " + units[step]
+}
+
+// Runs groups numbers into runs of consecutive values, as first and last.
+// Fewer than four in a row stay separate.
+func Runs(numbers []uint64) [][2]uint64 {
+	var runs [][2]uint64
+	for start := 0; start < len(numbers); {
+		end := start
+		for end+1 < len(numbers) && numbers[end+1] == numbers[end]+1 {
+			end++
+		}
+		if end-start < 3 {
+			end = start
+		}
+		runs = append(runs, [2]uint64{numbers[start], numbers[end]})
+		start = end + 1
+	}
+	return runs
+}
+
+// FormatNumbers writes a list with its runs shortened, as in "1-4095".
+func FormatNumbers(numbers []uint64) string {
+	if len(numbers) == 0 {
+		return "none"
+	}
+	var words []string
+	for _, run := range Runs(numbers) {
+		words = append(words, FormatRun(run))
+	}
+	return strings.Join(words, " ")
+}
+
+// FormatRun writes one entry of Runs.
+func FormatRun(run [2]uint64) string {
+	if run[0] == run[1] {
+		return text.Join(run[:1], "")
+	}
+	return text.Join(run[:], "-")
+}

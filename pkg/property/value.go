@@ -1,0 +1,110 @@
+package property
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sycltool/pkg/text"
+)
+
+// Value is a Flag, Number, Real, Text, Numbers or Texts.
+type Value interface {
+	// String gives the bare value, as scripts want it.
+	String() string
+}
+
+// The types of Value.
+type (
+	Flag    bool
+	Number  uint64
+	Real    float64
+	Text    string
+	Numbers []uint64
+	Texts   []string
+)
+
+func (v Flag) String() string    { return strconv.FormatBool(bool(v)) }
+func (v Number) String() string  { return strconv.FormatUint(uint64(v), 10) }
+func (v Real) String() string    { return strconv.FormatFloat(float64(v), 'g', -1, 64) }
+func (v Text) String() string    { return string(v) }
+func (v Numbers) String() string { return text.Join(v, " ") }
+func (v Texts) String() string   { return strings.Join(v, " ") }
+
+// Equal reports whether two values are the same. Nil equals only nil.
+func Equal(a, b Value) bool {
+	switch a := a.(type) {
+	case Numbers:
+		b, same := b.(Numbers)
+		return same && slices.Equal(a, b)
+	case Texts:
+		b, same := b.(Texts)
+		return same && slices.Equal(a, b)
+	}
+	return a == b
+}
+
+// Values holds a device's known properties by key.
+type Values map[string]Value
+
+// UnmarshalJSON gives each value the type of its row. A key that a later
+// release added is dropped, since nothing here could use it.
+func (v *Values) UnmarshalJSON(data []byte) error {
+	var raw map[string]json.RawMessage
+	if err := json.Unmarshal(data, &raw); err != nil {
+		return err
+	}
+	*v = make(Values, len(raw))
+	for key, content := range raw {
+		row := ByKey(key)
+		if row == nil || bytes.Equal(content, []byte("null")) {
+			continue
+		}
+		value, err := row.Kind.decode(content)
+		if err != nil {
+			return fmt.Errorf("property %s must be %s", key, row.Kind)
+		}
+		(*v)[row.Key] = value
+	}
+	return nil
+}
+
+// Kind is the type of a property's values.
+type Kind string
+
+// The kinds, worded to follow "must be".
+const (
+	FlagKind    Kind = "true or false"
+	NumberKind  Kind = "a whole number"
+	RealKind    Kind = "a number"
+	TextKind    Kind = "text"
+	NumbersKind Kind = "a list of whole numbers"
+	TextsKind   Kind = "a list of text"
+)
+
+func (k Kind) decode(content []byte) (Value, error) {
+	switch k {
+	case FlagKind:
+		return decodeAs[Flag](content)
+	case NumberKind:
+		n, err := strconv.ParseUint(string(content), 10, 64)
+		return Number(n), err
+	case RealKind:
+		return decodeAs[Real](content)
+	case NumbersKind:
+		return decodeAs[Numbers](content)
+	case TextsKind:
+		return decodeAs[Texts](content)
+	default:
+		return decodeAs[Text](content)
+	}
+}
+
+func decodeAs[V Value](content []byte) (Value, error) {
+	var value V
+	err := json.Unmarshal(content, &value)
+	return value, err
+}

@@ -1,0 +1,71 @@
+// Package worker runs driver code in a child process, the binary re-executed,
+// so that no driver can crash, hang or print into the command itself.
+//
+// The parent calls operations one at a time over a pair of pipes. Before each
+// driver call the worker writes what it is about to do into a page of shared
+// memory, which costs no system call and survives its death.
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"sycltool/pkg/problem"
+)
+
+// Argument is the first argument of a worker process.
+const Argument = "__worker"
+
+// The worker's file descriptors, after the standard three.
+const (
+	requestFD = 3 + iota
+	replyFD
+	stepFD
+)
+
+type request struct {
+	Op    string
+	Input json.RawMessage
+}
+
+type reply struct {
+	Output  json.RawMessage  `json:",omitempty"`
+	Problem *problem.Problem `json:",omitempty"`
+	Status  problem.Status   `json:",omitempty"`
+	Error   string           `json:",omitempty"`
+}
+
+// Op is a function that runs in a worker.
+type Op[In, Out any] struct{ name string }
+
+var operations = map[string]func(json.RawMessage) (any, error){}
+
+// Define registers an operation. It is for package-level variables, so that
+// parent and worker know the same ones.
+func Define[In, Out any](name string, run func(In) (Out, error)) Op[In, Out] {
+	operations[name] = func(encoded json.RawMessage) (any, error) {
+		var in In
+		if err := json.Unmarshal(encoded, &in); err != nil {
+			return nil, err
+		}
+		return run(in)
+	}
+	return Op[In, Out]{name}
+}
+
+// Call runs the operation. The error is the operation's own, or a *Fault,
+// after which the process is gone. A patience above zero limits how long any
+// one step may take.
+func (op Op[In, Out]) Call(ctx context.Context, p *Process, patience time.Duration, in In) (Out, error) {
+	var out Out
+	input, err := json.Marshal(in)
+	if err != nil {
+		return out, err
+	}
+	output, err := p.call(ctx, patience, request{op.name, input})
+	if err != nil {
+		return out, err
+	}
+	return out, json.Unmarshal(output, &out)
+}

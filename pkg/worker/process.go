@@ -1,0 +1,189 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Process is a running worker.
+type Process struct {
+	// OnSlow, if set, hears several times a second of a call that is slow.
+	OnSlow func(step Step, waited time.Duration)
+
+	pid      int
+	requests *os.File
+	steps    *os.File
+	replies  chan reply
+	output   *capture
+	exited   chan struct{}
+	status   syscall.WaitStatus
+
+	// reaping keeps a signal from reaching a pid that has been given up.
+	reaping sync.Mutex
+	reaped  bool
+}
+
+// Start starts a worker with that environment.
+func Start(env []string) (*Process, error) {
+	p, err := start(env)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start a worker process: %w", err)
+	}
+	return p, nil
+}
+
+func start(env []string) (*Process, error) {
+	var pipes [3][2]*os.File
+	for i := range pipes {
+		var err error
+		if pipes[i][0], pipes[i][1], err = os.Pipe(); err != nil {
+			return nil, err
+		}
+	}
+	requests, replies, output := pipes[0], pipes[1], pipes[2]
+	stepsFD, err := unix.MemfdCreate("sycltool-step", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, err
+	}
+	steps := os.NewFile(uintptr(stepsFD), "steps")
+	if err := steps.Truncate(stepPageSize); err != nil {
+		return nil, err
+	}
+	null, err := os.Open(os.DevNull)
+	if err != nil {
+		return nil, err
+	}
+	defer closeAll(null, output[1], requests[0], replies[1])
+
+	// Its own group keeps Ctrl-C from a driver's signal handlers, and the
+	// kernel kills it whenever and however the parent ends.
+	pid, err := syscall.ForkExec("/proc/self/exe", []string{"sycltool", Argument}, &syscall.ProcAttr{
+		Env:   env,
+		Files: []uintptr{null.Fd(), output[1].Fd(), output[1].Fd(), requests[0].Fd(), replies[1].Fd(), steps.Fd()},
+		Sys:   &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL},
+	})
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{
+		pid: pid, requests: requests[1], steps: steps, output: newCapture(output[0]),
+		replies: make(chan reply, 1), exited: make(chan struct{}),
+	}
+	go p.readReplies(replies[0])
+	go p.awaitExit()
+	return p, nil
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+func (p *Process) readReplies(pipe *os.File) {
+	defer closeAll(pipe)
+	for decoder := json.NewDecoder(pipe); ; {
+		var r reply
+		if decoder.Decode(&r) != nil {
+			return
+		}
+		p.replies <- r
+	}
+}
+
+func (p *Process) awaitExit() {
+	for unix.Waitid(unix.P_PID, p.pid, new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil) == syscall.EINTR { //nolint:errorlint // a bare errno
+		continue
+	}
+	p.Kill() // whatever a driver started
+	p.reaping.Lock()
+	_, _ = syscall.Wait4(p.pid, &p.status, 0, nil)
+	p.reaped = true
+	p.reaping.Unlock()
+	close(p.exited)
+}
+
+// Kill ends the worker without waiting for it: driver teardown can be slow, and
+// a process stuck in the kernel may never end.
+func (p *Process) Kill() {
+	p.reaping.Lock()
+	defer p.reaping.Unlock()
+	if !p.reaped {
+		_ = syscall.Kill(-p.pid, syscall.SIGKILL)
+	}
+}
+
+// Finish lets the worker end as a program does, and returns the fault of a
+// driver that fails in its teardown, or nil.
+func (p *Process) Finish(ctx context.Context, patience time.Duration) *Fault {
+	closeAll(p.requests)
+	_, fault := p.await(ctx, patience)
+	if !fault.Hung && p.status.Exited() && p.status.ExitStatus() == 0 {
+		return nil
+	}
+	return fault
+}
+
+// TakeOutput returns what the worker has printed since the last time.
+func (p *Process) TakeOutput() string { return p.output.take() }
+
+func (p *Process) step() Step {
+	page := make([]byte, stepPageSize)
+	_, _ = p.steps.ReadAt(page, 0)
+	return parseStep(page)
+}
+
+func (p *Process) call(ctx context.Context, patience time.Duration, r request) (json.RawMessage, error) {
+	// A large request blocks until it is read, and a dead worker shows in await.
+	go func() { _ = json.NewEncoder(p.requests).Encode(r) }()
+	answer, fault := p.await(ctx, patience)
+	switch {
+	case fault != nil:
+		return nil, fault
+	case answer.Problem != nil:
+		answer.Problem.Status = answer.Status
+		return nil, answer.Problem
+	case answer.Error != "":
+		return nil, &Failure{answer.Error, p.step()}
+	}
+	return answer.Output, nil
+}
+
+func (p *Process) await(ctx context.Context, patience time.Duration) (reply, *Fault) {
+	const pollInterval, slow = 50 * time.Millisecond, time.Second
+	poll := time.NewTicker(pollInterval)
+	defer poll.Stop()
+	started := time.Now()
+	lastStep, lastChange := Step{}, started
+	hang := func() *Fault {
+		p.Kill()
+		return &Fault{Hung: true, How: describeHang(time.Since(lastChange)), Step: p.step(), Output: p.TakeOutput()}
+	}
+	for {
+		select {
+		case answer := <-p.replies:
+			return answer, nil
+		case <-p.exited:
+			return reply{}, &Fault{How: describeExit(p.status), Step: p.step(), Output: p.TakeOutput()}
+		case <-ctx.Done():
+			return reply{}, hang()
+		case now := <-poll.C:
+			if step := p.step(); step != lastStep {
+				lastStep, lastChange = step, now
+			}
+			if patience > 0 && now.Sub(lastChange) > patience {
+				return reply{}, hang()
+			}
+			if waited := now.Sub(started); waited > slow && p.OnSlow != nil {
+				p.OnSlow(lastStep, waited)
+			}
+		}
+	}
+}
