@@ -143,3 +143,13 @@ func Banned(platform string) (backend string, banned bool) {
 	}
 	return "", false
 }
+
+// File returns the .icd file that registers a library, or "".
+func (r Registry) File(library string) string {
+	for _, driver := range r.Drivers {
+		if driver.Library == library {
+			return driver.File
+		}
+	}
+	return ""
+}

@@ -3,7 +3,6 @@
 package inventory
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 
@@ -147,18 +146,13 @@ func IDs(devices []*Device) []string {
 	return ids
 }
 
-// Walk visits each device and then its sub-devices.
-func Walk(devices []*Device) iter.Seq[*Device] {
-	return func(yield func(*Device) bool) { walk(devices, yield) }
-}
-
-func walk(devices []*Device, yield func(*Device) bool) bool {
+// Flatten returns each device followed by its sub-devices.
+func Flatten(devices []*Device) []*Device {
+	var all []*Device
 	for _, d := range devices {
-		if !yield(d) || !walk(d.SubDevices, yield) {
-			return false
-		}
+		all = append(append(all, d), Flatten(d.SubDevices)...)
 	}
-	return true
+	return all
 }
 
 // Filter returns the devices that keep accepts.

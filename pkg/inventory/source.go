@@ -28,6 +28,12 @@ type Query struct {
 // BasicKeys are the properties that every listed device has been asked for.
 var BasicKeys = []string{"name", "platform_name", ScoreKey}
 
+// ExpandKeys are the properties that say whether a device has sub-devices.
+var ExpandKeys = []string{"partition_properties", "partition_affinity_domains"}
+
+// SubDeviceLevels is as deep as ONEAPI_DEVICE_SELECTOR reaches.
+const SubDeviceLevels = 2
+
 // Source is a live machine or a snapshot of one. Devices hold only what has
 // been asked of them, so both give a command the same answer.
 type Source interface {
@@ -35,7 +41,7 @@ type Source interface {
 	List(Query) ([]*Device, error)
 	// Describe fills in properties, or the reasons why they are unavailable.
 	Describe(devices []*Device, keys []string)
-	// Expand fills in two levels of sub-devices, split by affinity domain.
+	// Expand fills in the sub-devices, split by affinity domain.
 	Expand(devices []*Device)
 	// Problems are the faults met so far. Any makes the answer incomplete.
 	Problems() []*problem.Problem

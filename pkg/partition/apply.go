@@ -106,16 +106,3 @@ func (p Plan) ApplyToBest(machine Splitter, roots []*inventory.Device) (*invento
 	}
 	return ranked[0], firstErr
 }
-
-// LeftOver returns the compute units of a split device that no child reports.
-func LeftOver(parent *inventory.Device) (units uint64, known bool) {
-	units, known = parent.Number("max_compute_units")
-	for _, child := range parent.SubDevices {
-		used, usedKnown := child.Number("max_compute_units")
-		if !usedKnown || used > units {
-			return 0, false
-		}
-		units -= used
-	}
-	return units, known
-}

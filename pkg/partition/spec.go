@@ -101,3 +101,15 @@ func (s Spec) String() string { return strings.TrimSuffix(string(s.Mode)+"="+s.v
 
 // Flag writes the spec as a flag of the partition command.
 func (s Spec) Flag() string { return strings.TrimSpace("--" + string(s.Mode) + " " + s.value()) }
+
+// ParseAll reads each of several specs.
+func ParseAll(inputs []string) ([]Spec, error) {
+	specs := make([]Spec, len(inputs))
+	for i, input := range inputs {
+		var err error
+		if specs[i], err = Parse(input); err != nil {
+			return nil, err
+		}
+	}
+	return specs, nil
+}

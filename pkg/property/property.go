@@ -101,3 +101,24 @@ func Lookup(name string) (*Property, error) {
 	return nil, problem.Usage(name, "there is no property %q", name).
 		WithFix("%s", text.DidYouMean(key, Keys(), "`sycltool info --keys` shows each property's key"))
 }
+
+// dependencies are the other properties needed to make sense of each of these.
+var dependencies = map[string][]string{
+	"integrated":         {"host_unified_memory"},
+	"sub_group_sizes":    {"extensions"},
+	"max_num_sub_groups": {"sub_group_sizes", "extensions"},
+}
+
+// WithDependencies returns the keys, and those that they depend on, once each.
+func WithDependencies(keys []string) []string {
+	var all []string
+	seen := make(map[string]bool, len(keys))
+	for _, wanted := range keys {
+		for _, key := range append([]string{wanted}, dependencies[wanted]...) {
+			if !seen[key] {
+				all, seen[key] = append(all, key), true
+			}
+		}
+	}
+	return all
+}

@@ -119,3 +119,17 @@ func EnvFor(devices []*inventory.Device) string {
 	env, _ := parseEnv(strings.Join(terms, ";")) // no devices give the empty value
 	return env.String()
 }
+
+// Identify returns, for each device that the runtime showed under this value,
+// the same device among those of the machine with no selector. It fails if the
+// runtime did something that Meaning does not account for.
+func (e Env) Identify(shown, roots []*inventory.Device) ([]*inventory.Device, bool) {
+	backends := map[string]bool{}
+	for _, d := range shown {
+		backends[d.Backend] = true
+	}
+	originals := inventory.Filter(e.Meaning(roots), func(d *inventory.Device) bool { return backends[d.Backend] })
+	return originals, slices.EqualFunc(shown, originals, func(a, b *inventory.Device) bool {
+		return a.Backend == b.Backend && a.Type == b.Type && a.Name == b.Name && a.Platform == b.Platform
+	})
+}

@@ -222,7 +222,7 @@ const NoMatchCode = "no-match"
 func (n Name) unmatched(roots []*inventory.Device) error {
 	p := problem.New(problem.No, NoMatchCode, n.input, "no device matches %q", n.input)
 	if parents := n.roots(roots); len(parents) > 0 {
-		if subDevices := slices.Collect(inventory.Walk(parents))[1:]; len(subDevices) > 0 {
+		if subDevices := inventory.Flatten(parents)[1:]; len(subDevices) > 0 {
 			return p.WithFix("choose from %s", text.Some(inventory.IDs(subDevices), 12))
 		}
 		return p.WithFix("%s has no sub-devices by affinity domain", parents[0].ID)

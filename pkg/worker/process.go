@@ -14,7 +14,7 @@ import (
 
 // Process is a running worker.
 type Process struct {
-	// OnSlow, if set, hears several times a second of a call that is slow.
+	// OnSlow, if set, hears several times a second of a step that is slow.
 	OnSlow func(step Step, waited time.Duration)
 
 	pid      int
@@ -160,8 +160,7 @@ func (p *Process) await(ctx context.Context, patience time.Duration) (reply, *Fa
 	const pollInterval, slow = 50 * time.Millisecond, time.Second
 	poll := time.NewTicker(pollInterval)
 	defer poll.Stop()
-	started := time.Now()
-	lastStep, lastChange := Step{}, started
+	lastStep, lastChange := Step{}, time.Now()
 	hang := func() *Fault {
 		p.Kill()
 		return &Fault{Hung: true, How: describeHang(time.Since(lastChange)), Step: p.step(), Output: p.TakeOutput()}
@@ -181,7 +180,7 @@ func (p *Process) await(ctx context.Context, patience time.Duration) (reply, *Fa
 			if patience > 0 && now.Sub(lastChange) > patience {
 				return reply{}, hang()
 			}
-			if waited := now.Sub(started); waited > slow && p.OnSlow != nil {
+			if waited := now.Sub(lastChange); waited > slow && p.OnSlow != nil {
 				p.OnSlow(lastStep, waited)
 			}
 		}

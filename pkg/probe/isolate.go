@@ -1,0 +1,186 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"sycltool/pkg/problem"
+	"sycltool/pkg/selector"
+	"sycltool/pkg/syclrt"
+	"sycltool/pkg/worker"
+)
+
+// outcome is the lanes that work, and why the others do not.
+type outcome struct {
+	lanes    []*lane
+	problems []*problem.Problem
+	// partial holds the backends whose lanes do not number devices as a program would.
+	partial map[string]bool
+}
+
+// enumerate lists the devices as a program would. If that fails or is slow, it
+// tries each backend and driver apart.
+func (c choice) enumerate() (outcome, error) {
+	// The margin is both the wait before suspecting a hang, and the time kept
+	// back for the work that follows the listing.
+	margin := min(c.machine.Remaining()/4, 5*time.Second)
+	ctx, cancel := context.WithTimeout(c.machine.ctx, c.machine.Remaining()-margin)
+	defer cancel()
+	apart := sync.OnceValue(func() outcome { return c.isolate(ctx) })
+	suspicion := time.AfterFunc(margin, func() { apart() })
+	defer suspicion.Stop()
+
+	whole := &lane{machine: c.machine, env: c.env}
+	err := whole.start(ctx)
+	if fatal := c.notTheDrivers(whole, err); fatal != nil {
+		return outcome{}, fatal
+	}
+	if err == nil {
+		return outcome{lanes: []*lane{whole}, problems: skippedDrivers(whole)}, nil
+	}
+	result := apart()
+	if len(result.problems) == 0 {
+		result.problems = append(result.problems, failedTogether("the drivers", err))
+	}
+	return result, nil
+}
+
+// notTheDrivers returns the error when isolating drivers could not help.
+func (c choice) notTheDrivers(l *lane, err error) error {
+	var own *problem.Problem
+	var failure *worker.Failure
+	threw := errors.As(err, &failure)
+	switch {
+	case errors.As(err, &own):
+		return own
+	case stepOf(err).Action == loadingRuntime:
+		return problem.New(problem.Unknown, syclrt.UnusableCode, c.machine.Runtime.Library,
+			"the SYCL runtime (%s) does not load: %v", c.machine.Runtime.Title(), err).
+			WithFix("`sycltool doctor` looks for the cause")
+	case c.malformed != nil && (threw || err == nil && len(l.listing.Devices) == 0):
+		return c.malformed.Problem(selector.Variable)
+	case threw && strings.Contains(failure.Message, syclrt.AllowlistVariable):
+		return problem.New(problem.BadInput, "bad-allowlist", syclrt.AllowlistVariable,
+			"invalid %s: %s", syclrt.AllowlistVariable, reason(failure)).WithFix("correct it, or set it empty to allow every device")
+	}
+	return nil
+}
+
+func (c choice) isolate(ctx context.Context) outcome {
+	outcomes := make([]outcome, len(syclrt.Backends))
+	var probes sync.WaitGroup
+	for i, backend := range syclrt.Backends {
+		if c.loads(backend.Name) {
+			probes.Go(func() { outcomes[i] = c.isolateBackend(ctx, backend) })
+		}
+	}
+	probes.Wait()
+	all := outcome{partial: map[string]bool{}}
+	for i, o := range outcomes {
+		name := syclrt.Backends[i].Name
+		all.problems = append(all.problems, o.problems...)
+		if c.value.Only(name).String() != "" { // a backend can be loaded and yet not shown
+			all.lanes, all.partial[name] = append(all.lanes, o.lanes...), o.partial[name]
+		}
+	}
+	return all
+}
+
+// suspect is one driver, and how to start it without its neighbours.
+type suspect struct {
+	library, registration string
+	alone                 map[string]string
+}
+
+func (c choice) suspects(backend syclrt.Backend) []suspect {
+	var suspects []suspect
+	const levelZeroDrivers = "ZE_ENABLE_ALT_DRIVERS"
+	switch {
+	case backend.Name == syclrt.OpenCL:
+		registry, _ := Once(c.machine.Workers, c.env, RegistryOp, c.machine.Runtime.Adapters(backend.Name, c.env)[0])
+		for _, library := range registry.Libraries() {
+			suspects = append(suspects, suspect{library, registry.File(library), registry.Alone(library)})
+		}
+	case backend.Name == syclrt.LevelZero && c.env[levelZeroDrivers] != "":
+		for library := range strings.SplitSeq(c.env[levelZeroDrivers], ",") {
+			suspects = append(suspects, suspect{library: library, alone: map[string]string{levelZeroDrivers: library}})
+		}
+	case backend.Driver != "":
+		suspects = append(suspects, suspect{library: backend.Driver})
+	}
+	if len(suspects) == 0 {
+		suspects = append(suspects, suspect{library: syclrt.AdapterName(backend.Name)})
+	}
+	return suspects
+}
+
+// isolateBackend tries a backend whole and, at the same time, each of its
+// drivers alone. The whole one is preferred, since only it has the real ids.
+func (c choice) isolateBackend(ctx context.Context, backend syclrt.Backend) outcome {
+	name := backend.Name
+	exact := c.value.Only(name).Wants(name)
+	whole := &lane{machine: c.machine, env: c.only(name, exact)}
+	wholeErr := make(chan error, 1)
+	go func() { wholeErr <- whole.start(ctx) }()
+
+	suspects := c.suspects(backend)
+	lanes, errs := make([]*lane, len(suspects)), make([]error, len(suspects))
+	var probes sync.WaitGroup
+	if len(suspects) > 1 {
+		// A selector's numbers would pick other devices once a driver is missing.
+		env := c.only(name, exact && !c.value.Only(name).UsesNumbers())
+		for i, s := range suspects {
+			lanes[i] = &lane{machine: c.machine, env: env.With(s.alone)}
+			probes.Go(func() { errs[i] = lanes[i].start(ctx) })
+		}
+	}
+	err := <-wholeErr
+	if err == nil {
+		return outcome{[]*lane{whole}, skippedDrivers(whole), map[string]bool{name: !exact}}
+	}
+	if len(suspects) == 1 {
+		return outcome{problems: []*problem.Problem{suspects[0].blame(name, err)}}
+	}
+	probes.Wait()
+	result := outcome{partial: map[string]bool{name: true}}
+	var libraries []string
+	for i, s := range suspects {
+		libraries = append(libraries, s.library)
+		if errs[i] != nil {
+			result.problems = append(result.problems, s.blame(name, errs[i]))
+			continue
+		}
+		result.lanes = append(result.lanes, lanes[i])
+		result.problems = append(result.problems, skippedDrivers(lanes[i])...)
+	}
+	if len(result.problems) == 0 {
+		result.problems = append(result.problems, failedTogether(strings.Join(libraries, ", "), err))
+	}
+	return result
+}
+
+func (s suspect) blame(backend string, err error) *problem.Problem {
+	p := Blame(s.library, "the "+backend+" driver "+s.library, err)
+	if s.registration != "" {
+		return p.WithFix("update that driver, or unregister it by renaming %s", s.registration)
+	}
+	return p.WithFix("update %s, or keep programs off it with a selector that names only the other backends", filepath.Base(s.library))
+}
+
+func skippedDrivers(l *lane) []*problem.Problem {
+	var problems []*problem.Problem
+	for _, d := range l.listing.Skipped {
+		failure := &worker.Failure{Message: d.Message, Step: worker.Step{Action: d.Action}}
+		problems = append(problems, suspect{library: d.Library, registration: d.File}.blame(syclrt.OpenCL, failure))
+	}
+	return problems
+}
+
+func failedTogether(subject string, err error) *problem.Problem {
+	p := Blame(subject, "each of "+subject+" works alone, but together they", err)
+	return p.WithFix("update them, or load only the one that you need; if this does not repeat, the fault is intermittent")
+}

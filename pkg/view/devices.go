@@ -1,0 +1,116 @@
+// Package view draws each command's answer for people.
+package view
+
+import (
+	"strings"
+
+	"sycltool/pkg/inventory"
+	"sycltool/pkg/property"
+	"sycltool/pkg/render"
+)
+
+// ListKeys are the properties that List and Tree show.
+var ListKeys = []string{"selector", "max_compute_units", "global_mem_size", "driver_version"}
+
+var unknown = render.Faint.Of("-")
+
+// cell writes a property for people, or a dash if it is not known.
+func cell(d *inventory.Device, key string) render.Text {
+	value := d.Get(key)
+	if value == nil {
+		return unknown
+	}
+	return render.Plain.Of(property.ByKey(key).Format(value))
+}
+
+// marked is a device's id, with a star if it is the chosen one.
+func marked(id string, chosen bool) render.Text {
+	if chosen {
+		return render.Good.Of(id + " *")
+	}
+	return render.Accent.Of(id)
+}
+
+func listTable() *render.Table {
+	return &render.Table{Columns: []render.Column{
+		{Header: "ID"}, {Header: "SELECTOR"}, {Header: "NAME", Fit: render.Cut},
+		{Header: "UNITS", Right: true}, {Header: "MEMORY", Right: true}, {Header: "DRIVER", Fit: render.Cut},
+	}}
+}
+
+// shortName drops the trademark signs, and then the vendor, from a name that
+// would not fit a narrow terminal: its end is what tells cards apart.
+func shortName(s *render.Screen, name string) render.Text {
+	const roomy, room = 110, 20
+	if s.Width == 0 || s.Width >= roomy || len(name) <= room {
+		return render.Plain.Of(name)
+	}
+	name = strings.NewReplacer("(R)", "", "(TM)", "").Replace(name)
+	for _, filler := range []string{"Intel ", "NVIDIA ", "Data Center "} {
+		if len(name) > room {
+			name = strings.TrimPrefix(name, filler)
+		}
+	}
+	return render.Plain.Of(name)
+}
+
+func addListRow(s *render.Screen, table *render.Table, branch string, d *inventory.Device) {
+	cells := []render.Text{
+		marked(branch+d.ID, d.IsDefault()), cell(d, "selector"), shortName(s, d.Name),
+		cell(d, "max_compute_units"), cell(d, "global_mem_size"), cell(d, "driver_version"),
+	}
+	if d.Parent != nil && branch != "" {
+		cells[2] = render.Text{} // a sub-device carries its parent's name
+	}
+	table.Add(cells[:len(table.Columns)]...)
+}
+
+// List draws one line for each device.
+func List(s *render.Screen, devices []*inventory.Device) {
+	if len(devices) == 0 {
+		return
+	}
+	table := listTable()
+	for _, d := range devices {
+		addListRow(s, table, "", d)
+	}
+	s.Table(table)
+}
+
+// Tree draws devices under their platforms, and sub-devices under their parents.
+func Tree(s *render.Screen, devices []*inventory.Device) {
+	if len(devices) == 0 {
+		return
+	}
+	table := listTable()
+	table.Columns = table.Columns[:len(table.Columns)-1]
+	for len(devices) > 0 {
+		first, count := devices[0], 1
+		for count < len(devices) && devices[count].PlatformIndex == first.PlatformIndex {
+			count++
+		}
+		table.Heading(render.Strong.Of(first.Platform), render.Faint.Of(" ("+first.Backend+")"))
+		branches(devices[:count], "", func(branch string, d *inventory.Device) { addListRow(s, table, branch, d) })
+		devices = devices[count:]
+	}
+	s.Table(table)
+}
+
+// branches visits a tree, giving each device the lines that lead to it.
+func branches(devices []*inventory.Device, trunk string, visit func(branch string, d *inventory.Device)) {
+	for i, d := range devices {
+		twig, below := "├─ ", "│  "
+		if i == len(devices)-1 {
+			twig, below = "└─ ", "   "
+		}
+		visit(trunk+twig, d)
+		branches(d.SubDevices, trunk+below, visit)
+	}
+}
+
+func yesOrNo(yes bool) render.Text {
+	if yes {
+		return render.Good.Of("yes")
+	}
+	return render.Faint.Of("no")
+}
