@@ -23,24 +23,32 @@ func marshal(document any, indent string) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// JSON encodes a document. It escapes the control characters that JSON allows
-// but a terminal would act on.
+// JSON encodes a document.
 func JSON(document any) ([]byte, error) {
 	encoded, err := marshal(document, "  ")
-	if !slices.ContainsFunc(encoded, func(b byte) bool { return b > '~' }) {
-		return encoded, err
-	}
-	escaped := make([]byte, 0, len(encoded))
-	for _, r := range string(encoded) {
-		if r <= '~' || !text.Unsafe(r) {
-			escaped = utf8.AppendRune(escaped, r)
-			continue
-		}
+	return escapeUnsafe(encoded, func(out []byte, r rune) []byte {
 		for _, unit := range utf16.AppendRune(nil, r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+		return out
+	}), err
+}
+
+// escapeUnsafe escapes the characters that both formats allow in a quoted
+// string, but that a terminal would act on.
+func escapeUnsafe(encoded []byte, escape func([]byte, rune) []byte) []byte {
+	if !slices.ContainsFunc(encoded, func(b byte) bool { return b > '~' }) {
+		return encoded
+	}
+	out := make([]byte, 0, len(encoded))
+	for _, r := range string(encoded) {
+		if r > '~' && text.Unsafe(r) {
+			out = escape(out, r)
+		} else {
+			out = utf8.AppendRune(out, r)
 		}
 	}
-	return escaped, err
+	return out
 }
 
 // YAML encodes a document by way of its JSON, so the two have the same keys and values.
@@ -62,7 +70,7 @@ func YAML(document any) ([]byte, error) {
 		return nil, err
 	}
 	err = encoder.Close()
-	return out.Bytes(), err
+	return escapeUnsafe(out.Bytes(), func(out []byte, r rune) []byte { return fmt.Appendf(out, `\U%08x`, r) }), err
 }
 
 func yamlNode(tokens *json.Decoder) (*yaml.Node, error) {

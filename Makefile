@@ -1,0 +1,58 @@
+PREFIX ?= /usr/local
+# Test and release tools come from conda-forge, into a folder that checkouts share.
+DEPS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sycltool-dev
+CONDA ?= $(or $(shell command -v micromamba || command -v mamba || command -v conda),$(MAMBA_EXE),$(CONDA_EXE))
+
+RELEASES := 2025.1 2025.2 2025.3
+OLDEST := $(DEPS)/sycl-$(firstword $(RELEASES))
+NEWEST := $(DEPS)/sycl-$(lastword $(RELEASES))
+CXXFLAGS := -std=c++17 -O1 -Wall -Wextra -Werror
+
+.PHONY: build run test fixtures clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+build:
+	go build -o build/bin/sycltool .
+
+run: build
+	@build/bin/sycltool setup --if-missing
+	@build/bin/sycltool list
+
+test: fixtures
+	go test -count=1 ./...
+
+clean:
+	rm -rf build dist
+
+packages.sycl-2024.2 := intel-sycl-rt=2024.2.1
+packages.sycl-2025.1 := intel-sycl-rt=2025.1.0 intel-opencl-rt=2025.1.0
+packages.sycl-2025.2 := intel-sycl-rt=2025.2.0 intel-opencl-rt=2025.2.0
+packages.sycl-2025.3 := intel-sycl-rt=2025.3.2 intel-opencl-rt=2025.3.2
+packages.compiler := dpcpp_impl_linux-64=2025.3.2
+packages.pocl := pocl-cpu=7.1
+
+$(DEPS)/%/.installed:
+	@test -n "$(CONDA)" || { echo "this needs micromamba, mamba or conda" >&2; exit 1; }
+	rm -rf $(@D)
+	$(CONDA) create --yes --quiet --prefix $(@D) --override-channels --channel conda-forge $(packages.$*)
+	touch $@
+
+# Beside the plain runtime, sycl-ls loads the same libraries as sycltool, with no sycl.conf.
+$(NEWEST)/bin/sycl-ls: $(DEPS)/compiler/.installed $(NEWEST)/.installed
+	cp $(DEPS)/compiler/bin/sycl-ls $@
+
+build/test/scripted-%.so: test/drivers/%.cpp $(wildcard test/drivers/*.hpp) $(NEWEST)/.installed
+	@mkdir -p $(@D)
+	$(CXX) $(CXXFLAGS) -shared -fPIC -fvisibility=hidden -isystem $(NEWEST)/include $< -o $@ -ldl
+
+# Built against the oldest runtime, it runs on them all.
+build/test/oracle: test/oracle/oracle.cpp $(OLDEST)/.installed
+	@mkdir -p $(@D)
+	$(CXX) $(CXXFLAGS) -Wno-deprecated-declarations -DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING -isystem $(OLDEST)/include \
+		$< -o $@ $(OLDEST)/lib/libsycl.so -Wl,--allow-shlib-undefined
+
+fixtures: build build/test/oracle $(NEWEST)/bin/sycl-ls $(DEPS)/pocl/.installed \
+		$(patsubst test/drivers/%.cpp,build/test/scripted-%.so,$(wildcard test/drivers/*.cpp)) \
+		$(foreach release,2024.2 $(RELEASES),$(DEPS)/sycl-$(release)/.installed)
+	@ln -sfn $(DEPS) build/deps

@@ -1,0 +1,327 @@
+// A scripted OpenCL driver, which the real loader and SYCL runtime accept. It
+// lists, describes and partitions devices and copies buffers; it runs no kernel.
+//
+// Fault points: load, platforms, devices, partition, context, copy, wait,
+// teardown, corrupt, and a device query's number in hex, such as 0x101f.
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include "script.hpp"
+
+#include <CL/cl_icd.h>
+
+#include <cstring>
+
+namespace {
+cl_icd_dispatch dispatch;
+struct Object {
+  cl_icd_dispatch *table = &dispatch;
+};
+} // namespace
+
+struct _cl_platform_id : Object {
+  const script::Record *record;
+  std::vector<cl_device_id> devices;
+};
+
+struct _cl_device_id : Object {
+  const script::Record *record;
+  cl_platform_id platform;
+  int number;
+  cl_uint units;
+  cl_ulong memory;
+  int depth = 0, part = 0;
+  cl_device_id parent = nullptr;
+
+  uint64_t children() const { return depth < 2 ? record->number(depth == 0 ? "tiles" : "slices") : 0; }
+};
+
+struct _cl_context : Object {
+  std::vector<cl_device_id> devices;
+};
+
+struct _cl_command_queue : Object {
+  cl_context context;
+  cl_device_id device;
+};
+
+struct _cl_mem : Object {
+  std::vector<char> bytes;
+};
+
+struct _cl_event : Object {
+  cl_command_queue queue;
+};
+
+namespace {
+
+const std::vector<cl_platform_id> &platforms() {
+  static const auto &all = *[] {
+    auto *made = new std::vector<cl_platform_id>;
+    int number = 0;
+    for (const script::Record &record : script::records()) {
+      if (record.kind == "platform")
+        made->push_back(new _cl_platform_id{{}, &record, {}});
+      if (record.kind == "device")
+        made->back()->devices.push_back(new _cl_device_id{
+            {}, &record, made->back(), number++, cl_uint(record.number("units", 8)), record.number("memory", 1 << 30)});
+    }
+    return made;
+  }();
+  return all;
+}
+
+// The last three arguments of every clGet*Info.
+struct Answer {
+  size_t room;
+  void *out;
+  size_t *size;
+
+  cl_int bytes(const void *data, size_t length) const {
+    if (size)
+      *size = length;
+    if (out && room < length)
+      return CL_INVALID_VALUE;
+    if (out && length)
+      memcpy(out, data, length);
+    return CL_SUCCESS;
+  }
+  template <typename T> cl_int of(const T &value) const { return bytes(&value, sizeof value); }
+  template <typename T> cl_int list(const std::vector<T> &v) const { return bytes(v.data(), v.size() * sizeof(T)); }
+  cl_int text(const std::string &s) const { return bytes(s.c_str(), s.size() + 1); }
+};
+
+template <typename T> cl_int give(const std::vector<T> &all, cl_uint room, T *out, cl_uint *count) {
+  if (count)
+    *count = all.size();
+  for (size_t i = 0; out && i < room && i < all.size(); i++)
+    out[i] = all[i];
+  return CL_SUCCESS;
+}
+
+template <typename T> T *made(T *object, cl_int *status, cl_int error = CL_SUCCESS) {
+  if (status)
+    *status = error;
+  return object;
+}
+
+cl_int get_platforms(cl_uint room, cl_platform_id *out, cl_uint *count) {
+  script::start_up();
+  if (script::fault("platforms"))
+    return CL_OUT_OF_HOST_MEMORY;
+  give(platforms(), room, out, count);
+  return platforms().empty() ? CL_PLATFORM_NOT_FOUND_KHR : CL_SUCCESS;
+}
+
+cl_int platform_info(cl_platform_id platform, cl_platform_info key, size_t room, void *out, size_t *size) {
+  const Answer answer{room, out, size};
+  switch (key) {
+  case CL_PLATFORM_NAME: return answer.text(platform->record->text("name"));
+  case CL_PLATFORM_VENDOR: return answer.text("Scripted");
+  case CL_PLATFORM_VERSION: return answer.text("OpenCL 3.0 scripted");
+  case CL_PLATFORM_PROFILE: return answer.text("FULL_PROFILE");
+  case CL_PLATFORM_EXTENSIONS: return answer.text("cl_khr_icd");
+  case CL_PLATFORM_ICD_SUFFIX_KHR: return answer.text("SCRIPTED");
+  }
+  return CL_INVALID_VALUE;
+}
+
+cl_device_type type_of(cl_device_id device) {
+  const std::string type = device->record->text("type");
+  return type == "cpu" ? CL_DEVICE_TYPE_CPU : type == "gpu" ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_ACCELERATOR;
+}
+
+cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *out, cl_uint *count) {
+  if (script::fault("devices"))
+    return CL_OUT_OF_RESOURCES;
+  std::vector<cl_device_id> matching;
+  for (cl_device_id device : platform->devices)
+    if (type_of(device) & type)
+      matching.push_back(device);
+  give(matching, room, out, count);
+  return matching.empty() ? CL_DEVICE_NOT_FOUND : CL_SUCCESS;
+}
+
+std::string extensions(const script::Record &record) {
+  std::string all = "cl_khr_subgroups";
+  if (record.text("sub_group_sizes") != "none")
+    all += " cl_intel_required_subgroup_size";
+  if (record.flag("fp64"))
+    all += " cl_khr_fp64";
+  if (record.number("card"))
+    all += " cl_khr_device_uuid cl_khr_pci_bus_info";
+  return all;
+}
+
+cl_int device_info(cl_device_id device, cl_device_info key, size_t room, void *out, size_t *size) {
+  char point[16];
+  snprintf(point, sizeof point, "0x%04x", key);
+  if (script::fault(point, device->number))
+    return CL_OUT_OF_RESOURCES;
+  const Answer answer{room, out, size};
+  const script::Record &record = *device->record;
+  const bool sub_groups = record.text("sub_group_sizes") != "none";
+  using Partition = std::vector<cl_device_partition_property>;
+  switch (key) {
+  case CL_DEVICE_TYPE: return answer.of(type_of(device));
+  case CL_DEVICE_NAME: return answer.text(record.text("name"));
+  case CL_DEVICE_VENDOR: return answer.text("Scripted");
+  case CL_DEVICE_VENDOR_ID: return answer.of<cl_uint>(record.number("vendor_id", 0x8086));
+  case CL_DRIVER_VERSION: return answer.text(record.text("driver", "1.0"));
+  case CL_DEVICE_VERSION: return answer.text("OpenCL 3.0 scripted");
+  case CL_DEVICE_OPENCL_C_VERSION: return answer.text("OpenCL C 1.2");
+  case CL_DEVICE_PROFILE: return answer.text("FULL_PROFILE");
+  case CL_DEVICE_EXTENSIONS: return answer.text(extensions(record));
+  case CL_DEVICE_BUILT_IN_KERNELS:
+  case CL_DEVICE_IL_VERSION: return answer.text("");
+  case CL_DEVICE_PLATFORM: return answer.of(device->platform);
+  case CL_DEVICE_PARENT_DEVICE: return answer.of(device->parent);
+  case CL_DEVICE_MAX_COMPUTE_UNITS: return answer.of(device->units);
+  case CL_DEVICE_GLOBAL_MEM_SIZE: return answer.of(device->memory);
+  case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return answer.of(device->memory / 4);
+  case CL_DEVICE_LOCAL_MEM_SIZE: return answer.of<cl_ulong>(65536);
+  case CL_DEVICE_LOCAL_MEM_TYPE: return answer.of<cl_uint>(CL_LOCAL);
+  case CL_DEVICE_MAX_CLOCK_FREQUENCY: return answer.of<cl_uint>(1600);
+  case CL_DEVICE_ADDRESS_BITS: return answer.of<cl_uint>(64);
+  case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return answer.of<cl_uint>(1024);
+  case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return answer.of<cl_uint>(3);
+  case CL_DEVICE_MAX_WORK_GROUP_SIZE: return answer.of<size_t>(record.number("work_group", 1024));
+  case CL_DEVICE_MAX_WORK_ITEM_SIZES: return answer.list<size_t>({1024, 512, 64});
+  case CL_DEVICE_MAX_NUM_SUB_GROUPS: return answer.of<cl_uint>(sub_groups ? 64 : 0);
+  case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+    return sub_groups ? answer.list(record.numbers("sub_group_sizes", "16 32")) : CL_INVALID_VALUE;
+  case CL_DEVICE_AVAILABLE: return answer.of<cl_bool>(!record.flag("unavailable"));
+  case CL_DEVICE_HOST_UNIFIED_MEMORY: return answer.of<cl_bool>(record.flag("integrated"));
+  case CL_DEVICE_ENDIAN_LITTLE:
+  case CL_DEVICE_REFERENCE_COUNT: return answer.of<cl_uint>(1);
+  case CL_DEVICE_IMAGE_SUPPORT:
+  case CL_DEVICE_COMPILER_AVAILABLE:
+  case CL_DEVICE_LINKER_AVAILABLE:
+  case CL_DEVICE_ERROR_CORRECTION_SUPPORT: return answer.of<cl_bool>(CL_FALSE);
+  case CL_DEVICE_QUEUE_PROPERTIES:
+    return answer.of<cl_bitfield>(CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  case CL_DEVICE_SINGLE_FP_CONFIG: return answer.of<cl_bitfield>(CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST);
+  case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
+  case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
+    return answer.of<cl_bitfield>(CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                                  CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP);
+  case CL_DEVICE_UUID_KHR:
+    return record.number("card") ? answer.of(script::uuid(record, device->part)) : CL_INVALID_VALUE;
+  case CL_DEVICE_PCI_BUS_INFO_KHR:
+    return record.number("card") ? answer.of(script::pci_address(record)) : CL_INVALID_VALUE;
+  case CL_DEVICE_PARTITION_MAX_SUB_DEVICES: return answer.of<cl_uint>(device->children());
+  case CL_DEVICE_PARTITION_PROPERTIES:
+    return answer.list(device->children() ? Partition{CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN} : Partition{0});
+  case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
+    return answer.of<cl_bitfield>(
+        device->children() ? CL_DEVICE_AFFINITY_DOMAIN_NUMA | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE : 0);
+  case CL_DEVICE_PARTITION_TYPE:
+    return answer.list(device->parent
+                           ? Partition{CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NUMA, 0}
+                           : Partition{0});
+  }
+  return CL_INVALID_VALUE;
+}
+
+cl_int create_sub_devices(cl_device_id parent, const cl_device_partition_property *how, cl_uint room,
+                          cl_device_id *out, cl_uint *count) {
+  const uint64_t parts = parent->children();
+  if (script::fault("partition", parent->number) || how[0] != CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN || !parts)
+    return CL_DEVICE_PARTITION_FAILED;
+  std::vector<cl_device_id> children;
+  for (uint64_t i = 0; i < parts; i++) {
+    cl_device_id child = children.emplace_back(new _cl_device_id(*parent));
+    child->parent = parent;
+    child->depth++;
+    child->part = parent->part * 16 + i + 1;
+    child->units /= parts;
+    child->memory /= parent->depth == 0 ? parts : 1; // slices share their tile's memory
+  }
+  return give(children, room, out, count);
+}
+
+cl_context create_context(const cl_context_properties *, cl_uint count, const cl_device_id *devices,
+                          void (*)(const char *, const void *, size_t, void *), void *, cl_int *status) {
+  for (cl_uint i = 0; i < count; i++)
+    if (script::fault("context", devices[i]->number) || devices[i]->record->flag("unavailable"))
+      return made<_cl_context>(nullptr, status, CL_DEVICE_NOT_AVAILABLE);
+  return made(new _cl_context{{}, {devices, devices + count}}, status);
+}
+
+cl_int context_info(cl_context context, cl_context_info key, size_t room, void *out, size_t *size) {
+  const Answer answer{room, out, size};
+  if (key == CL_CONTEXT_NUM_DEVICES)
+    return answer.of<cl_uint>(context->devices.size());
+  return key == CL_CONTEXT_DEVICES ? answer.list(context->devices) : CL_INVALID_VALUE;
+}
+
+cl_command_queue create_queue(cl_context context, cl_device_id device, const cl_queue_properties *, cl_int *status) {
+  return made(new _cl_command_queue{{}, context, device}, status);
+}
+
+cl_mem create_buffer(cl_context, cl_mem_flags, size_t size, void *host, cl_int *status) {
+  cl_mem buffer = new _cl_mem{{}, std::vector<char>(size)};
+  if (host)
+    memcpy(buffer->bytes.data(), host, size);
+  return made(buffer, status);
+}
+
+cl_int transfer(cl_command_queue queue, void *to, const void *from, size_t size, cl_event *event) {
+  if (script::fault("copy", queue->device->number))
+    return CL_OUT_OF_RESOURCES;
+  memcpy(to, from, size);
+  if (script::fault("corrupt", queue->device->number))
+    static_cast<char *>(to)[size / 2]++;
+  if (event)
+    *event = new _cl_event{{}, queue};
+  return CL_SUCCESS;
+}
+
+cl_int event_info(cl_event, cl_event_info key, size_t room, void *out, size_t *size) {
+  return key == CL_EVENT_COMMAND_EXECUTION_STATUS ? Answer{room, out, size}.of<cl_int>(CL_COMPLETE) : CL_INVALID_VALUE;
+}
+
+template <typename T> cl_int succeed(T) { return CL_SUCCESS; }
+
+__attribute__((constructor)) void fill_dispatch() {
+  auto &d = dispatch;
+  d.clGetPlatformIDs = get_platforms;
+  d.clGetPlatformInfo = platform_info;
+  d.clGetDeviceIDs = get_devices;
+  d.clGetDeviceInfo = device_info;
+  d.clCreateSubDevices = create_sub_devices;
+  d.clCreateContext = create_context;
+  d.clGetContextInfo = context_info;
+  d.clCreateCommandQueueWithProperties = create_queue;
+  d.clCreateBuffer = create_buffer;
+  d.clGetEventInfo = event_info;
+  d.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id, const char *) -> void * { return nullptr; };
+  d.clEnqueueWriteBuffer = [](cl_command_queue queue, cl_mem buffer, cl_bool, size_t at, size_t size,
+                              const void *from, cl_uint, const cl_event *, cl_event *event) {
+    return transfer(queue, &buffer->bytes[at], from, size, event);
+  };
+  d.clEnqueueReadBuffer = [](cl_command_queue queue, cl_mem buffer, cl_bool, size_t at, size_t size, void *to,
+                             cl_uint, const cl_event *, cl_event *event) {
+    return transfer(queue, to, &buffer->bytes[at], size, event);
+  };
+  d.clEnqueueCopyBuffer = [](cl_command_queue queue, cl_mem from, cl_mem to, size_t from_at, size_t to_at,
+                             size_t size, cl_uint, const cl_event *, cl_event *event) {
+    return transfer(queue, &to->bytes[to_at], &from->bytes[from_at], size, event);
+  };
+  d.clWaitForEvents = [](cl_uint, const cl_event *events) {
+    return script::fault("wait", events[0]->queue->device->number) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+  };
+  d.clRetainDevice = d.clReleaseDevice = succeed;
+  d.clRetainContext = d.clReleaseContext = succeed;
+  d.clRetainCommandQueue = d.clReleaseCommandQueue = d.clFinish = d.clFlush = succeed;
+  d.clRetainMemObject = d.clReleaseMemObject = succeed;
+  d.clRetainEvent = d.clReleaseEvent = succeed;
+}
+
+} // namespace
+
+extern "C" __attribute__((visibility("default"))) void *clGetExtensionFunctionAddress(const char *name) {
+  if (!strcmp(name, "clIcdGetPlatformIDsKHR"))
+    return reinterpret_cast<void *>(get_platforms);
+  return strcmp(name, "clGetPlatformInfo") ? nullptr : reinterpret_cast<void *>(platform_info);
+}

@@ -1,0 +1,2 @@
+# No driver at all.
+real: []

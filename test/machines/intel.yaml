@@ -1,0 +1,2 @@
+# Intel's real CPU driver alone.
+real: [intel]

@@ -1,0 +1,2 @@
+# Real PoCL alone, with 12 compute units.
+real: [pocl]
