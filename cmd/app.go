@@ -84,6 +84,17 @@ func (a *app) source() (inventory.Source, error) {
 	return recorded.Source(), nil
 }
 
+// sourceOrSession is source, for a command that only some flags tie to the
+// live machine. The session is set if live is.
+func (a *app) sourceOrSession(live bool) (inventory.Source, *probe.Session, error) {
+	if !live {
+		source, err := a.source()
+		return source, nil, err
+	}
+	session, err := a.session()
+	return session, session, err
+}
+
 // list lists a source's root devices, and mentions any selector in force.
 func (a *app) list(source inventory.Source, query inventory.Query) ([]*inventory.Device, error) {
 	roots, err := source.List(query)

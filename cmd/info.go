@@ -72,8 +72,8 @@ func (a *app) runInfo(out *answer, options infoOptions, arguments []string) erro
 	if err != nil {
 		return err
 	}
-	if best := inventory.Best(devices); len(names) == 0 && !options.all && best != nil {
-		devices = []*inventory.Device{best}
+	if len(names) == 0 && !options.all {
+		devices = []*inventory.Device{inventory.BestOrFirst(devices)}
 	}
 	out.document.Base().Devices = devices
 	if len(asked) == 0 {

@@ -76,6 +76,7 @@ Exit status: 0 yes, 1 no, 2 bad usage or input, 3 could not find out.`,
 		commands []*cobra.Command
 	}{
 		{"Look", []*cobra.Command{a.newList(), a.newInfo(), a.newPartition(), a.newFilter(), a.newSubGroups()}},
+		{"Test", []*cobra.Command{a.newQueue(), a.newKernel()}},
 		{"Install", []*cobra.Command{a.newSetup(), a.newVersion()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

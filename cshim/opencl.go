@@ -15,10 +15,16 @@ const (
 	platformNotFound OpenCLError = -1001
 )
 
+// The codes with which a compiler turns a program down.
+const (
+	BuildFailure        OpenCLError = -11
+	InvalidBuildOptions OpenCLError = -43
+)
+
 var openCLErrorNames = map[OpenCLError]string{
 	-2: "CL_DEVICE_NOT_AVAILABLE", -3: "CL_COMPILER_NOT_AVAILABLE", -5: "CL_OUT_OF_RESOURCES",
-	-6: "CL_OUT_OF_HOST_MEMORY", -11: "CL_BUILD_PROGRAM_FAILURE", -30: "CL_INVALID_VALUE",
-	-32: "CL_INVALID_PLATFORM", -33: "CL_INVALID_DEVICE", -43: "CL_INVALID_BUILD_OPTIONS",
+	-6: "CL_OUT_OF_HOST_MEMORY", -30: "CL_INVALID_VALUE",
+	-32: "CL_INVALID_PLATFORM", -33: "CL_INVALID_DEVICE",
 	-59: "CL_INVALID_OPERATION",
 }
 

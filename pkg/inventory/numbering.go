@@ -96,3 +96,11 @@ func MarkDefault(devices []*Device) {
 		d.Default = &isBest
 	}
 }
+
+// BestOrFirst is Best for callers that need one of at least one device.
+func BestOrFirst(devices []*Device) *Device {
+	if best := Best(devices); best != nil {
+		return best
+	}
+	return devices[0]
+}

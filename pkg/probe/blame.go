@@ -18,7 +18,7 @@ const (
 // Blame turns a worker's error into a problem with a driver. who opens its message.
 func Blame(subject, who string, err error) *problem.Problem {
 	p := problem.New(problem.Unknown, FailedCode, subject, "%s failed: %s", who, reason(err))
-	p.Step = stepOf(err).Doing()
+	p.Step = StepOf(err).Doing()
 	var fault *worker.Fault
 	switch {
 	case errors.As(err, &fault):

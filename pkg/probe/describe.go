@@ -73,7 +73,7 @@ func (s *Session) describeBatch(batch []*inventory.Device, keys []string) {
 
 // recover records a failed batch, and returns the devices to ask again.
 func (s *Session) recover(batch []*inventory.Device, keys []string, err error) []*inventory.Device {
-	step := stepOf(err)
+	step := StepOf(err)
 	i := slices.IndexFunc(batch, func(d *inventory.Device) bool { return d.ID == step.Subject })
 	culprit := batch[max(i, 0)]
 	fault := BlameDevice(culprit, err)

@@ -57,7 +57,7 @@ func (c choice) notTheDrivers(l *lane, err error) error {
 	switch {
 	case errors.As(err, &own):
 		return own
-	case stepOf(err).Action == loadingRuntime:
+	case StepOf(err).Action == loadingRuntime:
 		return problem.New(problem.Unknown, syclrt.UnusableCode, c.machine.Runtime.Library,
 			"the SYCL runtime (%s) does not load: %v", c.machine.Runtime.Title(), err).
 			WithFix("`sycltool doctor` looks for the cause")

@@ -35,7 +35,7 @@ func (l *lane) start(ctx context.Context) error {
 			break
 		}
 		l.stop()
-		if stepOf(err).Action != loadingShim {
+		if StepOf(err).Action != loadingShim {
 			break
 		}
 		shim, err = m.shims.Replace(ctx, shim, err.Error())
@@ -67,8 +67,8 @@ func (l *lane) stop() {
 	}
 }
 
-// stepOf returns the step at which a worker failed.
-func stepOf(err error) worker.Step {
+// StepOf returns the step at which a worker failed.
+func StepOf(err error) worker.Step {
 	var fault *worker.Fault
 	var failure *worker.Failure
 	switch {

@@ -218,3 +218,6 @@ func (s *Session) Glance(keys ...string) ([]*inventory.Device, error) {
 	}
 	return roots, err
 }
+
+// Roots returns the devices that List found.
+func (s *Session) Roots() []*inventory.Device { return slices.Clone(s.roots) }

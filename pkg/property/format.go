@@ -35,7 +35,7 @@ func (p *Property) Format(value Value) string {
 		}
 		return "no"
 	case Number:
-		return p.Unit.format(uint64(v))
+		return p.Unit.Format(uint64(v))
 	case Numbers:
 		if p.Unit == Extent {
 			return text.Join(v, " × ")
@@ -52,7 +52,8 @@ func (p *Property) Format(value Value) string {
 	return value.String()
 }
 
-func (u Unit) format(n uint64) string {
+// Format writes a number in the unit.
+func (u Unit) Format(n uint64) string {
 	switch u {
 	case "":
 		return strconv.FormatUint(n, 10)

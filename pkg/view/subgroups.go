@@ -57,3 +57,42 @@ func SubGroups(s *render.Screen, devices []*inventory.Device, common []uint64) {
 	}
 	s.Paragraph(render.Text{}, render.Faint.Of("MAX COUNT is max_num_sub_groups: how many sub-groups fit in one work-group. It is not a size."))
 }
+
+// Verifications draws what kernels observed beside what they asked for.
+func Verifications(s *render.Screen, verifications []subgroup.Verification) {
+	for _, v := range verifications {
+		s.Line()
+		if v.Skipped != nil {
+			s.Paragraph(render.Accent.Of(v.Device+" "), render.Warning.Of("cannot be verified: "+*v.Skipped))
+			continue
+		}
+		s.Line(render.Accent.Of(v.Device))
+		table := &render.Table{Columns: []render.Column{
+			{Header: "  ADVERTISED", Right: true}, {Header: "OBSERVED", Right: true}, {Header: "SUB-GROUPS", Right: true},
+			{Header: "WORK-GROUP", Right: true}, {Header: "RESULT", Fit: render.Wrap},
+		}}
+		for _, t := range v.Trials {
+			required, result := render.Plain.Of("default"), render.Good.Of("works")
+			if t.Required != nil {
+				required = number(t.Required)
+			}
+			if t.Error != nil {
+				result = render.Bad.Of(*t.Error)
+			} else if !t.Works {
+				result = render.Bad.Of("ran at another size")
+			}
+			table.Add(required, number(t.Observed), number(t.Count), number(&t.WorkGroup), result)
+		}
+		s.Table(table)
+		if v.Untested > 0 {
+			s.Paragraph(render.Plain.Of("  "), render.Faint.Format("%s not tried", text.Count(v.Untested, "other size")))
+		}
+	}
+}
+
+func number(n *uint64) render.Text {
+	if n == nil {
+		return unknown
+	}
+	return render.Plain.Format("%d", *n)
+}

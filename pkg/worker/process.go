@@ -157,7 +157,7 @@ func (p *Process) call(ctx context.Context, patience time.Duration, r request) (
 }
 
 func (p *Process) await(ctx context.Context, patience time.Duration) (reply, *Fault) {
-	const pollInterval, slow = 50 * time.Millisecond, time.Second
+	const pollInterval, slow = 50 * time.Millisecond, 1500 * time.Millisecond
 	poll := time.NewTicker(pollInterval)
 	defer poll.Stop()
 	lastStep, lastChange := Step{}, time.Now()

@@ -243,7 +243,9 @@ cl_int create_sub_devices(cl_device_id parent, const cl_device_partition_propert
 cl_context create_context(const cl_context_properties *, cl_uint count, const cl_device_id *devices,
                           void (*)(const char *, const void *, size_t, void *), void *, cl_int *status) {
   for (cl_uint i = 0; i < count; i++)
-    if (script::fault("context", devices[i]->number) || devices[i]->record->flag("unavailable"))
+    if (script::fault("context", devices[i]->number))
+      return made<_cl_context>(nullptr, status, CL_OUT_OF_RESOURCES);
+    else if (devices[i]->record->flag("unavailable"))
       return made<_cl_context>(nullptr, status, CL_DEVICE_NOT_AVAILABLE);
   return made(new _cl_context{{}, {devices, devices + count}}, status);
 }

@@ -1,0 +1,102 @@
+package cmd
+
+import (
+	"math"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"sycltool/pkg/kernel"
+	"sycltool/pkg/problem"
+	"sycltool/pkg/render"
+	"sycltool/pkg/view"
+)
+
+func (a *app) newKernelRun(options *kernelOptions) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "run FILE --global N[,N,N] [--arg ARG]...",
+		Short: "Run a kernel, and print its output buffers",
+		Long: `Submit a kernel to a SYCL queue, and print the buffers that it can write to and
+the device time. Dimensions mean what they mean in OpenCL C.
+
+Give one --arg for each parameter, in order or as NAME=ARG:
+
+  2.5  1,2,3,4      a scalar, or a vector
+  zeros             a buffer of zeros
+  fill:7            a buffer of one value
+  seq  seq:10,2     a buffer counting from 0, or from 10 in steps of 2
+  list:3,1,4        a buffer of these values
+  file:PATH         a buffer of the numbers in a text file
+  raw:PATH          a buffer of a file's bytes
+  local             local memory
+
+A buffer has one element for each work-item, and local memory one for each in
+a work-group, unless @COUNT follows: zeros@16. Types come from the kernel; to
+state one, put it first: float:seq.`,
+		Example: `  sycltool kernel run saxpy.cl --global 8 --arg 2 --arg seq --arg fill:1
+  sycltool kernel run reduce.cl --global 256 --local 64 \
+      --arg seq:1 --arg zeros@4 --arg local`,
+		Args: cobra.ExactArgs(1),
+		Run:  a.run(withoutNames, func(out *answer, arguments []string) error { return a.runKernel(out, options, arguments[0]) }),
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.name, "name", "", "the `KERNEL` to run, if the file has several")
+	flags.StringVar(&options.global, "global", "", "work-items in each dimension, `N[,N,N]`")
+	flags.StringVar(&options.local, "local", "", "work-group size in each dimension, `N[,N,N]`")
+	flags.StringArrayVar(&options.arguments, "arg", nil, "the kernel's next argument, `ARG`")
+	flags.IntVar(&options.repeat, "repeat", 1, "run `N` times, and report the median time")
+	flags.Uint64Var(&options.show, "show", 0, "print `N` elements of each buffer (default: 64 on a\nterminal, otherwise all)")
+	must(command.RegisterFlagCompletionFunc("arg", cobra.FixedCompletions(kernel.Kinds, noFiles|cobra.ShellCompDirectiveNoSpace)))
+	return command
+}
+
+func (a *app) kernelLaunch(options *kernelOptions) (launch kernel.Launch, err error) {
+	const mostRepeats, shownOnTerminal = 1_000_000, 64
+	launch = kernel.Launch{Repeat: options.repeat, Show: options.show}
+	switch flags := a.command.Flags(); {
+	case !flags.Changed("global"):
+		return launch, problem.Usage("--global", "--global is needed: the number of work-items, such as 1024 or 32,32")
+	case options.repeat < 1 || options.repeat > mostRepeats:
+		return launch, problem.Usage("--repeat", "--repeat must be from 1 to %d", mostRepeats)
+	case flags.Changed("show"):
+	case a.machineReadable() || !render.NewScreen(os.Stdout, "never").Terminal:
+		launch.Show = math.MaxUint64
+	default:
+		launch.Show = shownOnTerminal
+	}
+	if launch.Global, err = kernel.ParseRange("--global", options.global); err != nil {
+		return launch, err
+	}
+	if a.command.Flags().Changed("local") {
+		if launch.Local, err = kernel.ParseRange("--local", options.local); err != nil {
+			return launch, err
+		}
+	}
+	for _, input := range options.arguments {
+		argument, err := kernel.ParseArgument(input)
+		if err != nil {
+			return launch, problem.Usage(input, "--arg %s: %v", input, err)
+		}
+		launch.Arguments = append(launch.Arguments, argument)
+	}
+	return launch, nil
+}
+
+func (a *app) runKernel(out *answer, options *kernelOptions, path string) error {
+	launch, err := a.kernelLaunch(options)
+	if err != nil {
+		return err
+	}
+	doc, _, program, err := a.buildKernel(out, options, path)
+	if err != nil {
+		return err
+	}
+	chosen, err := program.Kernel(options.name)
+	if err != nil {
+		return err
+	}
+	if doc.Run, err = program.Run(chosen, launch); err == nil {
+		out.draw = func(s *render.Screen) { view.Run(s, doc.Devices[0], doc.Run) }
+	}
+	return err
+}
