@@ -1,0 +1,135 @@
+// A scripted Level Zero driver, which the real loader and SYCL runtime accept.
+// It lists and describes GPUs and copies memory; it runs no kernel.
+//
+// Fault points: load, platforms, devices, context, copy, corrupt and teardown.
+// Only copy and corrupt can name a device, since a context spans the driver.
+#include "level_zero_commands.hpp"
+
+namespace {
+
+ze::Result init(uint32_t) {
+  script::start_up();
+  return script::fault("platforms") || drivers().empty() ? ze::uninitialized : ze::success;
+}
+
+ze::Result get_drivers(uint32_t *count, Driver **out) { return ze::give(drivers(), count, out); }
+
+ze::Result init_drivers(uint32_t *count, Driver **out, const void *) {
+  const ze::Result result = init(0);
+  return result == ze::success ? get_drivers(count, out) : result;
+}
+
+ze::Result api_version(Driver *, uint32_t *out) {
+  *out = ze::version(1, 5);
+  return ze::success;
+}
+
+ze::Result driver_properties(Driver *driver, ze::DriverProperties *out) {
+  const auto part = script::split(driver->version, '.');
+  out->uuid = script::uuid(*driver->roots[0]->record, 0xff);
+  out->version = std::stoul(part.at(0)) << 24 | std::stoul(part.at(1)) << 16 | std::stoul(part.at(2));
+  return ze::success;
+}
+
+// Intel's extension: the packed number has no room for a hotfix, as in 1.3.29735+27.
+ze::Result driver_version_text(Driver *driver, char *out, size_t *size) {
+  *size = out ? driver->version.copy(out, *size) : driver->version.size();
+  return ze::success;
+}
+
+ze::Result extensions(Driver *, uint32_t *count, ze::DriverExtensionProperties *out) {
+  return ze::give({{"ZE_extension_device_ip_version", ze::version(1, 0)},
+                   {"ZE_extension_pci_properties", ze::version(1, 0)},
+                   {"ZE_intel_get_driver_version_string", ze::version(1, 0)}},
+                  count, out);
+}
+
+ze::Result extension_function(Driver *, const char *name, void **out) {
+  *out = strcmp(name, "zeIntelGetDriverVersionString") ? nullptr : reinterpret_cast<void *>(driver_version_text);
+  return *out ? ze::success : ze::invalid_argument;
+}
+
+ze::Result get_devices(Driver *driver, uint32_t *count, Device **out) {
+  return script::fault("devices") ? ze::device_lost : ze::give(driver->roots, count, out);
+}
+
+ze::Result get_sub_devices(Device *device, uint32_t *count, Device **out) { return ze::give(device->tiles, count, out); }
+
+ze::Result get_root_device(Device *device, Device **out) {
+  *out = device->card;
+  return ze::success;
+}
+
+ze::Result can_access_peer(Device *, Device *, uint8_t *out) {
+  *out = true;
+  return ze::success;
+}
+
+template <typename T> ze::Result create(T **out) {
+  *out = new T;
+  return ze::success;
+}
+
+template <typename T> ze::Result destroy(T *object) {
+  delete object;
+  return ze::success;
+}
+
+ze::Result create_context(Driver *, const void *, Context **out) {
+  return script::fault("context") ? ze::device_lost : create(out);
+}
+
+ze::Result create_queue(Context *, Device *, const void *, Queue **out) { return create(out); }
+ze::Result create_event_pool(Context *, const void *, uint32_t, Device **, EventPool **out) { return create(out); }
+ze::Result create_event(void *, const void *, Event **out) { return create(out); }
+
+ze::Result succeed() { return ze::success; }
+
+// A function and its place in one of the loader's tables, ze_foo_dditable_t.
+// The loader answers for the places left empty.
+struct Slot {
+  int index;
+  void *function;
+  template <typename F> Slot(int index, F *function) : index(index), function(reinterpret_cast<void *>(function)) {}
+};
+
+} // namespace
+
+#define TABLE(api, name, ...)                                                                                          \
+  extern "C" __attribute__((visibility("default"))) uint32_t api##Get##name##ProcAddrTable(uint32_t, void **table) {   \
+    for (const Slot &slot : std::initializer_list<Slot>{__VA_ARGS__})                                                  \
+      table[slot.index] = slot.function;                                                                               \
+    return ze::success;                                                                                                \
+  }
+
+TABLE(ze, Global, {0, init}, {1, init_drivers})
+TABLE(ze, Driver, {0, get_drivers}, {1, api_version}, {2, driver_properties}, {4, extensions}, {5, extension_function})
+TABLE(ze, Device, {0, get_devices}, {1, get_sub_devices}, {2, device_properties}, {3, compute_properties},
+      {4, module_properties}, {5, queue_groups}, {6, memory_properties}, {7, memory_access_properties},
+      {8, cache_properties}, {9, image_properties}, {12, can_access_peer}, {14, global_timestamps},
+      {17, pci_properties}, {18, get_root_device})
+TABLE(ze, Context, {0, create_context}, {1, destroy<Context>}, {4, succeed /* make memory resident */})
+TABLE(ze, Mem, {0, allocate_shared}, {1, allocate_device}, {2, allocate_host}, {3, free_memory},
+      {4, allocation_properties}, {5, address_range})
+TABLE(ze, CommandQueue, {0, create_queue}, {1, destroy<Queue>}, {2, execute}, {3, succeed /* synchronize */})
+TABLE(ze, CommandList, {0, create_list<false>}, {1, create_list<true>}, {2, destroy<CommandList>},
+      {3, succeed /* close */}, {4, reset_list}, {5, append_timestamp}, {6, append_barrier}, {8, append_copy},
+      {9, append_fill}, {18, append_signal}, {19, succeed /* append a wait */}, {20, append_reset},
+      {28, succeed /* synchronize */})
+TABLE(ze, Fence, {0, create_event}, {1, destroy<Event>}, {2, wait_for_event}, {3, event_status}, {4, reset_event})
+TABLE(ze, EventPool, {0, create_event_pool}, {1, destroy<EventPool>})
+TABLE(ze, Event, {0, create_event}, {1, destroy<Event>}, {2, signal_event}, {3, wait_for_event}, {4, event_status},
+      {5, reset_event}, {6, event_times})
+TABLE(zes, Device, {12, no_sensors /* fans */}, {14, no_sensors /* clocks */}, {16, memory_modules},
+      {18, no_sensors /* power */})
+TABLE(zes, Memory, {0, memory_module_properties}, {1, memory_module_state})
+
+// The loader drops a driver that lacks any table of Level Zero 1.0.
+TABLE(ze, Image) TABLE(ze, Kernel) TABLE(ze, Module) TABLE(ze, ModuleBuildLog) TABLE(ze, PhysicalMem)
+TABLE(ze, Sampler) TABLE(ze, VirtualMem)
+TABLE(zes, Diagnostics) TABLE(zes, Driver) TABLE(zes, Engine) TABLE(zes, FabricPort) TABLE(zes, Fan)
+TABLE(zes, Firmware) TABLE(zes, Frequency) TABLE(zes, Led) TABLE(zes, PerformanceFactor) TABLE(zes, Power)
+TABLE(zes, Psu) TABLE(zes, Ras) TABLE(zes, Scheduler) TABLE(zes, Standby) TABLE(zes, Temperature)
+TABLE(zet, CommandList) TABLE(zet, Context) TABLE(zet, Debug) TABLE(zet, Device) TABLE(zet, Kernel) TABLE(zet, Metric)
+TABLE(zet, MetricGroup) TABLE(zet, MetricQuery) TABLE(zet, MetricQueryPool) TABLE(zet, MetricStreamer)
+TABLE(zet, Module) TABLE(zet, TracerExp)
