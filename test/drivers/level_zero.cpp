@@ -53,7 +53,9 @@ ze::Result get_devices(Driver *driver, uint32_t *count, Device **out) {
   return script::fault("devices") ? ze::device_lost : ze::give(driver->roots, count, out);
 }
 
-ze::Result get_sub_devices(Device *device, uint32_t *count, Device **out) { return ze::give(device->tiles, count, out); }
+ze::Result get_sub_devices(Device *device, uint32_t *count, Device **out) {
+  return ze::give(device->tiles, count, out);
+}
 
 ze::Result get_root_device(Device *device, Device **out) {
   *out = device->card;

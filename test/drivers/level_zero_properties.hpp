@@ -21,7 +21,7 @@ ze::Result device_properties(Device *device, ze::DeviceProperties *out) {
   out->device_type = ze::gpu;
   out->vendor_id = record.number("vendor_id", 0x8086);
   out->device_id = record.number("device_id");
-  out->flags = (record.flag("integrated") ? uint32_t(ze::integrated) : 0) | (device->card ? uint32_t(ze::subdevice) : 0);
+  out->flags = record.flag("integrated") * ze::integrated | bool(device->card) * ze::subdevice;
   out->subdevice_id = device->card ? device->tile : 0;
   out->clock_mhz = 1600;
   out->max_allocation = max_allocation(device);
@@ -56,7 +56,7 @@ ze::Result compute_properties(Device *device, ze::DeviceComputeProperties *out) 
 ze::Result module_properties(Device *device, ze::DeviceModuleProperties *out) {
   const bool fp64 = device->record->flag("fp64");
   out->spirv_version = ze::version(1, 2);
-  out->flags = ze::fp16 | ze::int64_atomics | (fp64 ? uint32_t(ze::fp64) : 0);
+  out->flags = ze::fp16 | ze::int64_atomics | fp64 * ze::fp64;
   out->fp16_flags = out->fp32_flags = ze::all_ieee_754_features;
   out->fp64_flags = fp64 ? ze::all_ieee_754_features : 0;
   out->max_arguments_size = 2048;
