@@ -31,6 +31,8 @@ packages.sycl-2025.2 := intel-sycl-rt=2025.2.0 intel-opencl-rt=2025.2.0
 packages.sycl-2025.3 := intel-sycl-rt=2025.3.2 intel-opencl-rt=2025.3.2
 packages.compiler := dpcpp_impl_linux-64=2025.3.2
 packages.pocl := pocl-cpu=7.1
+# Later loaders need a newer libstdc++ than the system's, which the oracle loads.
+packages.level-zero := level-zero=1.21.2
 
 $(DEPS)/%/.installed:
 	@test -n "$(CONDA)" || { echo "this needs micromamba, mamba or conda" >&2; exit 1; }
@@ -52,7 +54,7 @@ build/test/oracle: test/oracle/oracle.cpp $(OLDEST)/.installed
 	$(CXX) $(CXXFLAGS) -Wno-deprecated-declarations -DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING -isystem $(OLDEST)/include \
 		$< -o $@ $(OLDEST)/lib/libsycl.so -Wl,--allow-shlib-undefined
 
-fixtures: build build/test/oracle $(NEWEST)/bin/sycl-ls $(DEPS)/pocl/.installed \
+fixtures: build build/test/oracle $(NEWEST)/bin/sycl-ls $(DEPS)/pocl/.installed $(DEPS)/level-zero/.installed \
 		$(patsubst test/drivers/%.cpp,build/test/scripted-%.so,$(wildcard test/drivers/*.cpp)) \
 		$(foreach release,2024.2 $(RELEASES),$(DEPS)/sycl-$(release)/.installed)
 	@ln -sfn $(DEPS) build/deps

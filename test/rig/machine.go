@@ -2,6 +2,7 @@ package rig
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -23,7 +24,8 @@ type Machine struct {
 
 // Driver is one copy of a scripted driver.
 type Driver struct {
-	Name      string
+	Name string
+	// Backend is opencl or level_zero.
 	Backend   string
 	StartMS   int `yaml:"start_ms"`
 	Platforms []Platform
@@ -80,12 +82,17 @@ func (m *Machine) Install(folder, release string) (Env, error) {
 		}
 		openCL[name] = strings.TrimSpace(string(library))
 	}
+	var levelZero []string
 	for _, driver := range m.Drivers {
 		library, err := driver.install(folder)
 		if err != nil {
 			return nil, err
 		}
-		openCL[driver.Name] = library
+		if driver.Backend == "level_zero" {
+			levelZero = append(levelZero, library)
+		} else {
+			openCL[driver.Name] = library
+		}
 	}
 	for name, library := range openCL {
 		if err := os.WriteFile(filepath.Join(vendors, name+".icd"), []byte(library+"\n"), 0o644); err != nil {
@@ -93,10 +100,35 @@ func (m *Machine) Install(folder, release string) (Env, error) {
 		}
 	}
 	env := Env{"SYCLTOOL_RUNTIME=" + Runtime(release), "OCL_ICD_VENDORS=" + vendors}
+	if len(levelZero) > 0 {
+		loader := filepath.Join(folder, "loader")
+		if err := linkLevelZeroLoader(loader); err != nil {
+			return nil, err
+		}
+		env = append(env, "LD_LIBRARY_PATH="+loader, "ZE_ENABLE_ALT_DRIVERS="+strings.Join(levelZero, ","))
+	}
 	for name, value := range m.Env {
 		env = append(env, name+"="+value)
 	}
 	return env, nil
+}
+
+// linkLevelZeroLoader fills a folder with the real loader and its layers. Their
+// own folder would put its libstdc++ on the library path too.
+func linkLevelZeroLoader(folder string) error {
+	libraries, _ := filepath.Glob(Dependency("level-zero", "lib", "libze_*.so.1"))
+	if len(libraries) == 0 {
+		return errors.New("the Level Zero loader is not installed; run make fixtures")
+	}
+	if err := errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o755)); err != nil {
+		return err
+	}
+	for _, library := range libraries {
+		if err := os.Symlink(library, filepath.Join(folder, filepath.Base(library))); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (d Driver) install(folder string) (library string, err error) {
