@@ -24,7 +24,8 @@ type answer struct {
 	draw func(*render.Screen)
 	// names replaces the document's devices under -o name.
 	names []string
-	// drawsProblems is set when draw shows the document's own problems.
+	// drawsProblems is set when the document's own problems are the answer,
+	// and are not to be repeated on stderr.
 	drawsProblems bool
 	// offline is set when the answer is complete without a listing.
 	offline bool
@@ -63,25 +64,16 @@ func (a *app) run(names nameOutput, body func(out *answer, arguments []string) e
 }
 
 func (a *app) finish(out *answer, err error) {
-	var met []*problem.Problem
-	add := func(p *problem.Problem) {
-		if !slices.ContainsFunc(met, func(other *problem.Problem) bool { return other.Message == p.Message }) {
-			met = append(met, p)
-		}
-	}
-	for _, source := range a.sources {
-		for _, p := range source.Problems() {
-			add(p)
-		}
-	}
-	if err != nil {
-		add(problem.From(err))
-	}
 	doc := out.document.Base()
-	if !out.drawsProblems || a.output.value != "table" {
-		met, doc.Problems = slices.Concat(met, doc.Problems), nil
+	drawn := doc.Problems
+	var all []*problem.Problem
+	for _, source := range a.sources {
+		all = append(all, source.Problems()...)
 	}
-	doc.Problems = append(append([]*problem.Problem{}, doc.Problems...), met...)
+	if all = append(all, doc.Problems...); err != nil {
+		all = append(all, problem.From(err))
+	}
+	doc.Problems = problem.Unique(all)
 	for _, p := range doc.Problems {
 		a.status = max(a.status, p.Status)
 	}
@@ -89,11 +81,15 @@ func (a *app) finish(out *answer, err error) {
 	doc.Devices = append([]*inventory.Device{}, doc.Devices...)
 
 	a.console.Draw(func(*render.Screen) {}) // progress must not run into the answer
-	if err := a.print(out); err != nil {
-		met, a.status = append(met, problem.From(err)), problem.Unknown
+	printErr := a.print(out)
+	for _, p := range doc.Problems {
+		if !out.drawsProblems || !slices.Contains(drawn, p) {
+			a.console.Problem(p)
+		}
 	}
-	for _, p := range met {
-		a.console.Problem(p)
+	if printErr != nil {
+		a.status = problem.Unknown
+		a.console.Problem(problem.From(printErr))
 	}
 }
 

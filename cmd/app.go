@@ -3,6 +3,7 @@ package cmd
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -122,7 +123,9 @@ type resolver func(selector.Names, inventory.Source, []*inventory.Device) ([]*in
 // device. An empty result is an error.
 func (a *app) pick(source inventory.Source, names selector.Names, resolve resolver, keys ...string) ([]*inventory.Device, error) {
 	query := names.Query()
-	query.Keys = append(query.Keys, "selector")
+	if a.machineReadable() || slices.Contains(keys, "selector") {
+		query.Keys = append(query.Keys, "selector") // it has to be known from the start
+	}
 	if a.allBackends || a.machineReadable() {
 		query.Backend = "" // a document holds index and default, which need every backend
 	}

@@ -87,7 +87,7 @@ func (a *app) explainValues(source inventory.Source, values []string) (inventory
 	results := []*explain.Result{}
 	asks := make([]func() ([]*inventory.Device, error), len(values))
 	if session, live := source.(*probe.Session); live {
-		source = session.Session(session.Unselected())
+		source = session.Session(session.Runtime.Lift(session.Env, selector.Variable))
 		for i, value := range values {
 			under := session.Session(session.Env.With(map[string]string{selector.Variable: value}))
 			asks[i] = sync.OnceValues(func() ([]*inventory.Device, error) { return under.Glance() })

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -67,8 +66,8 @@ func (a *app) runInfo(out *answer, options infoOptions, arguments []string) erro
 	if options.all {
 		resolve = selector.Names.All
 	}
-	a.allBackends = options.all || slices.ContainsFunc(asked, func(key string) bool { return property.ByKey(key).Is(property.Positional) })
-	devices, err := a.pick(source, names, resolve)
+	a.allBackends = options.all || property.AnyPositional(asked)
+	devices, err := a.pick(source, names, resolve, "selector")
 	if err != nil {
 		return err
 	}

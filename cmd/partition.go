@@ -92,7 +92,7 @@ func (a *app) runPartition(out *answer, options partitionOptions, arguments []st
 	if err != nil {
 		return err
 	}
-	candidates, err := a.pick(session, names, selector.Names.Each)
+	candidates, err := a.pick(session, names, selector.Names.Each, "selector")
 	if err != nil {
 		return err
 	}

@@ -76,7 +76,8 @@ Exit status: 0 yes, 1 no, 2 bad usage or input, 3 could not find out.`,
 		commands []*cobra.Command
 	}{
 		{"Look", []*cobra.Command{a.newList(), a.newInfo(), a.newPartition(), a.newFilter(), a.newSubGroups()}},
-		{"Test", []*cobra.Command{a.newQueue(), a.newKernel()}},
+		{"Test", []*cobra.Command{a.newQueue(), a.newKernel(), a.newDoctor(), a.newCheck()}},
+		{"Record", []*cobra.Command{a.newSnapshot(), a.newDiff()}},
 		{"Install", []*cobra.Command{a.newSetup(), a.newVersion()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

@@ -45,6 +45,9 @@ type Library struct{ handle unsafe.Pointer }
 // dynamic loader's text.
 func Open(name string) (Library, error) { return open(name, C.RTLD_LAZY) }
 
+// OpenStrictly also fails on a missing function, which Open leaves until it is called.
+func OpenStrictly(name string) (Library, error) { return open(name, C.RTLD_NOW) }
+
 // Loaded returns a library only if the process has it already.
 func Loaded(name string) (Library, bool) {
 	library, err := open(name, C.RTLD_LAZY|C.RTLD_NOLOAD)

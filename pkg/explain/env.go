@@ -45,10 +45,8 @@ func Env(value string, source inventory.Source, roots []*inventory.Device, ask f
 	switch {
 	case len(shown) < len(meant):
 		lost := inventory.Filter(meant, func(d *inventory.Device) bool { return !slices.Contains(shown, d) })
-		r.note("it appears to include %s, but the runtime's loader drops that whole backend: "+
-			"it reads the value first, minds letter case and spaces, and takes any number after ! for every device",
-			text.Some(inventory.IDs(lost), 6))
-		r.suggest(workingValue(env, meant, roots))
+		r.note("it appears to include %s, but that whole backend is dropped: %s", text.Some(inventory.IDs(lost), 6), selector.PrefilterExplanation)
+		r.suggest(env.Working(roots))
 	case len(meant) == 0 && env.WantsSubDevices():
 		r.note("a selector reaches only sub-devices split by affinity domain; `sycltool list --tree` shows them")
 	case len(meant) == 0 && len(roots) > 0:
@@ -60,14 +58,6 @@ func Env(value string, source inventory.Source, roots []*inventory.Device, ask f
 	r.setMatches(shown)
 	r.Renumbered = renumber(shown)
 	return r
-}
-
-// workingValue returns a value that really shows the devices meant.
-func workingValue(env selector.Env, meant, roots []*inventory.Device) string {
-	if plain, err := selector.ParseEnv(env.String()); err == nil && slices.Equal(plain.Predict(roots), meant) {
-		return plain.String()
-	}
-	return selector.EnvFor(meant)
 }
 
 func renumber(devices []*inventory.Device) []string {

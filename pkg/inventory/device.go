@@ -131,6 +131,14 @@ func (d *Device) Has(aspect string) (has, known bool) {
 	return slices.Contains(d.Aspects, aspect), !failed && d.Get("aspects") != nil
 }
 
+// WhyNoAspect says why Has does not know.
+func (d *Device) WhyNoAspect(aspect string) string {
+	if d.Get("aspects") == nil {
+		return d.WhyNot("aspects")
+	}
+	return d.WhyNot(property.AspectKey(aspect))
+}
+
 // IsDefault reports whether this is known to be the default device.
 func (d *Device) IsDefault() bool { return d.Default != nil && *d.Default }
 

@@ -64,7 +64,7 @@ func (c choice) narrowed(backend string) syclrt.Environ {
 		return nil
 	}
 	for _, other := range syclrt.Backends {
-		if other.Name != backend && c.loads(other.Name) && c.machine.Runtime.FindLoader(other, c.env) != "" {
+		if other.Name != backend && c.loads(other.Name) && other.FindLoader(c.machine.Runtime.SearchPath(c.env)) != "" {
 			return c.only(backend, true)
 		}
 	}

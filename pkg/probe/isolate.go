@@ -101,7 +101,7 @@ func (c choice) suspects(backend syclrt.Backend) []suspect {
 	const levelZeroDrivers = "ZE_ENABLE_ALT_DRIVERS"
 	switch {
 	case backend.Name == syclrt.OpenCL:
-		registry, _ := Once(c.machine.Workers, c.env, RegistryOp, c.machine.Runtime.Adapters(backend.Name, c.env)[0])
+		registry, _, _ := Once(c.machine.Workers, c.env, RegistryOp, c.machine.Runtime.Adapters(backend.Name, c.env)[0])
 		for _, library := range registry.Libraries() {
 			suspects = append(suspects, suspect{library, registry.File(library), registry.Alone(library)})
 		}

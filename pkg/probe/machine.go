@@ -11,7 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"sycltool/pkg/selector"
 	"sycltool/pkg/shimbuild"
 	"sycltool/pkg/syclrt"
 	"sycltool/pkg/worker"
@@ -87,15 +86,15 @@ func (w *Workers) Close() {
 }
 
 // Once runs an operation that needs no SYCL in a worker of its own, allowing
-// it half of the remaining time.
-func Once[In, Out any](w *Workers, env syclrt.Environ, op worker.Op[In, Out], in In) (Out, error) {
+// it a third of the remaining time. It also returns what the worker printed.
+func Once[In, Out any](w *Workers, env syclrt.Environ, op worker.Op[In, Out], in In) (out Out, printed string, err error) {
 	process, err := w.start(env)
 	if err != nil {
-		var none Out
-		return none, err
+		return out, "", err
 	}
 	defer process.Kill()
-	return op.Call(w.ctx, process, max(w.Remaining()/2, time.Millisecond), in)
+	out, err = op.Call(w.ctx, process, max(w.Remaining()/3, time.Millisecond), in)
+	return out, process.TakeOutput(), err
 }
 
 // Machine is this machine as one SYCL runtime sees it.
@@ -118,13 +117,4 @@ func (w *Workers) Machine(runtime *syclrt.Runtime) (*Machine, error) {
 	}
 	_, err := m.shims.Get(w.ctx)
 	return m, err
-}
-
-// Unselected returns Env with no ONEAPI_DEVICE_SELECTOR in force.
-func (m *Machine) Unselected() syclrt.Environ {
-	env := m.Env.Without(selector.Variable)
-	if _, configured := syclrt.Lookup(m.Runtime.Settings(env), selector.Variable); configured {
-		env[selector.Variable] = "*:*"
-	}
-	return env
 }

@@ -49,11 +49,7 @@ func (s *Session) Problems() []*problem.Problem { return s.problems }
 func (s *Session) Settings() []inventory.Setting { return s.Runtime.Settings(s.env) }
 
 // Report records a fault, once.
-func (s *Session) Report(p *problem.Problem) {
-	if !slices.ContainsFunc(s.problems, func(other *problem.Problem) bool { return other.Message == p.Message }) {
-		s.problems = append(s.problems, p)
-	}
-}
+func (s *Session) Report(p *problem.Problem) { s.problems = problem.Unique(append(s.problems, p)) }
 
 // List implements inventory.Source.
 func (s *Session) List(query inventory.Query) ([]*inventory.Device, error) {
@@ -191,22 +187,6 @@ func (s *Session) TakeOutput(d *inventory.Device) string {
 		return process.TakeOutput()
 	}
 	return ""
-}
-
-// Finish ends the workers as a program ends, and returns the faults in the
-// drivers' teardown. Other commands skip teardown.
-func (s *Session) Finish() []*worker.Fault {
-	var faults []*worker.Fault
-	for _, l := range s.lanes {
-		if l.process == nil || s.ctx.Err() != nil {
-			continue
-		}
-		if fault := l.process.Finish(s.ctx, s.Remaining()/2); fault != nil {
-			faults = append(faults, fault)
-		}
-		l.stop()
-	}
-	return faults
 }
 
 // Glance lists the devices and stops the workers. Any fault is an error.

@@ -96,7 +96,7 @@ func (d *describer) describe(row *property.Property) error {
 		d.result.Relatives[row.Key] = places
 		return nil
 	}
-	value, err := Convert(row, values)
+	value, err := convert(row, values)
 	if err == nil {
 		d.result.Values[row.Key] = value
 	}
@@ -149,9 +149,9 @@ func reason(err error) string {
 	return message
 }
 
-// Convert gives the shim's values the row's type. What a driver sends in place
+// convert gives the shim's values the row's type. What a driver sends in place
 // of an answer becomes an error.
-func Convert(row *property.Property, values []cshim.Value) (property.Value, error) {
+func convert(row *property.Property, values []cshim.Value) (property.Value, error) {
 	switch row.Kind {
 	case property.FlagKind:
 		return property.Flag(values[0].Number != 0), nil
@@ -175,8 +175,11 @@ func Convert(row *property.Property, values []cshim.Value) (property.Value, erro
 	return convertText(row, values[0])
 }
 
+// Trim drops the padding that drivers put around names.
+func Trim(s string) string { return strings.Trim(s, " \x00") }
+
 func convertText(row *property.Property, value cshim.Value) (property.Value, error) {
-	s := strings.Trim(value.Text, " \x00")
+	s := Trim(value.Text)
 	switch {
 	case s == "":
 		return nil, errors.New("the driver reports an empty value")
@@ -207,7 +210,7 @@ func convertTexts(row *property.Property, values []cshim.Value) property.Texts {
 		return texts
 	}
 	for _, value := range values {
-		if s := strings.Trim(value.Text, " \x00"); s != "" {
+		if s := Trim(value.Text); s != "" {
 			texts = append(texts, s)
 		}
 	}

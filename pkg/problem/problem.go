@@ -77,3 +77,14 @@ func Is(err error, code string) bool {
 	var p *Problem
 	return errors.As(err, &p) && p.Code == code
 }
+
+// Unique drops the problems that repeat an earlier one's message. It never returns nil.
+func Unique(problems []*Problem) []*Problem {
+	unique, seen := []*Problem{}, map[string]bool{}
+	for _, p := range problems {
+		if !seen[p.Message] {
+			unique, seen[p.Message] = append(unique, p), true
+		}
+	}
+	return unique
+}

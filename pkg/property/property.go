@@ -3,6 +3,7 @@
 package property
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -121,4 +122,9 @@ func WithDependencies(keys []string) []string {
 		}
 	}
 	return all
+}
+
+// AnyPositional reports whether any of these depends on which other devices there are.
+func AnyPositional(keys []string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return ByKey(key).Is(Positional) })
 }

@@ -10,6 +10,9 @@ import (
 // PrefilterVariable turns off the pre-filter when set to 0.
 const PrefilterVariable = "UR_LOADER_PRELOAD_FILTER"
 
+// PrefilterExplanation says, for users, what Loads does.
+const PrefilterExplanation = "the runtime's loader reads the value first, minds letter case and spaces, and takes any number after ! for every device"
+
 // Loads reports whether the runtime still loads a backend's adapter. Before
 // SYCL reads the value, the Unified Runtime loader drops adapters by its own
 // reading of it, which is case-sensitive and takes any number for "every
@@ -58,6 +61,15 @@ func prefilterTypes(backend string) []string {
 // backends that the pre-filter drops.
 func (e Env) Predict(roots []*inventory.Device) []*inventory.Device {
 	return inventory.Filter(e.Meaning(roots), func(d *inventory.Device) bool { return e.Loads(d.Backend) })
+}
+
+// Working returns a value that really shows the devices that this one means.
+func (e Env) Working(roots []*inventory.Device) string {
+	meant := e.Meaning(roots)
+	if plain, err := parseEnv(e.String()); err == nil && slices.Equal(plain.Predict(roots), meant) {
+		return plain.String()
+	}
+	return EnvFor(meant)
 }
 
 // Wants reports whether the value could show a device of that backend.

@@ -9,6 +9,7 @@ import (
 
 	"sycltool/pkg/inventory"
 	"sycltool/pkg/problem"
+	"sycltool/pkg/property"
 	"sycltool/pkg/text"
 )
 
@@ -170,6 +171,17 @@ func (names Names) Query() inventory.Query {
 		}
 	}
 	return query
+}
+
+// Roots returns the root devices that the name fits, or whose sub-devices it names.
+func (n Name) Roots(roots []*inventory.Device) []*inventory.Device { return n.roots(roots) }
+
+// Admits reports whether the name fits a device that has no id. A number never does.
+func (n Name) Admits(backend, deviceType, pciAddress string) bool {
+	twin := func() *inventory.Device {
+		return &inventory.Device{Backend: backend, Type: deviceType, Properties: property.Values{"pci_address": property.Text(pciAddress)}}
+	}
+	return len(n.roots([]*inventory.Device{twin(), twin()})) == 2
 }
 
 // Matches returns every device that the name fits.

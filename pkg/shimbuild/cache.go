@@ -71,7 +71,7 @@ func (e *Entry) Reject() { e.rejected, _ = os.Lstat(e.Path) }
 // Build compiles the shim, unless another process gets there first. It calls
 // announce before any wait.
 func (e *Entry) Build(ctx context.Context, announce func(string)) error {
-	announce("building the shim for " + e.runtime.Title() + " (once; a few seconds)")
+	announce("building the shim for this SYCL runtime (once; a few seconds)")
 	release, err := lock.Acquire(ctx, filepath.Join(filepath.Dir(e.Path), "lock"))
 	if ctx.Err() != nil {
 		return outOfTime()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sycltool/pkg/inventory"
+	"sycltool/pkg/problem"
 	"sycltool/pkg/property"
 	"sycltool/pkg/syclrt"
 )
@@ -41,7 +42,10 @@ func Take(source inventory.Source, roots []*inventory.Device, runtime *syclrt.Ru
 	s := &Snapshot{
 		Kind: Kind, Producer: producer, Taken: time.Now().UTC().Format(time.RFC3339),
 		Rank: launcherRank(), Runtime: Runtime{runtime.Version, runtime.Library}, Settings: source.Settings(),
-		Document: inventory.Document{Devices: roots},
+		Document: inventory.Document{
+			Schema: inventory.Schema, Complete: len(source.Problems()) == 0,
+			Devices: append([]*inventory.Device{}, roots...), Problems: append([]*problem.Problem{}, source.Problems()...),
+		},
 	}
 	if host, err := os.Hostname(); err == nil {
 		s.Host = &host

@@ -68,11 +68,16 @@ func (r *Runtime) SearchPath(env Environ) []string {
 }
 
 // FindLoader returns the path of the backend's vendor library, or "".
-func (r *Runtime) FindLoader(backend Backend, env Environ) string {
-	for _, name := range backend.Loaders {
-		if path := ldso.Find(name, r.SearchPath(env)); path != "" {
+func (b Backend) FindLoader(searchPath []string) string {
+	for _, name := range b.Loaders {
+		if path := ldso.Find(name, searchPath); path != "" {
 			return path
 		}
 	}
 	return ""
+}
+
+// BackendNamed returns the entry of Backends with that name.
+func BackendNamed(name string) Backend {
+	return Backends[slices.IndexFunc(Backends, func(b Backend) bool { return b.Name == name })]
 }

@@ -117,6 +117,16 @@ func (r *Runtime) Settings(env Environ) []inventory.Setting {
 	return settings
 }
 
+// Lift returns the environment with a setting out of force. One from sycl.conf
+// cannot be unset, only overridden.
+func (r *Runtime) Lift(env Environ, name string) Environ {
+	env = env.Without(name)
+	if _, configured := Lookup(r.Settings(env), name); configured {
+		env[name] = map[string]string{selector.Variable: "*:*", AllowlistVariable: ""}[name]
+	}
+	return env
+}
+
 // Lookup returns the setting of that name.
 func Lookup(settings []inventory.Setting, name string) (inventory.Setting, bool) {
 	i := slices.IndexFunc(settings, func(s inventory.Setting) bool { return s.Name == name })

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"sycltool/pkg/ldso"
 	"sycltool/pkg/problem"
@@ -31,7 +32,7 @@ func Find(named string) (*Runtime, error) {
 		return nil, problem.New(problem.Unknown, UnusableCode, named, "%s names %s, which holds no lib/libsycl.so", by, named).
 			WithFix("name the prefix of a oneAPI, conda or pip install of the SYCL runtime")
 	}
-	for r := range Installed() {
+	for r := range in(slices.Concat(activePlaces(), standingPlaces())) {
 		return r, nil
 	}
 	return nil, problem.New(problem.Unknown, MissingCode, "libsycl", "no SYCL runtime was found").
@@ -43,41 +44,61 @@ func libraryFolders(prefix string) []string {
 	return []string{filepath.Join(prefix, "lib"), filepath.Join(prefix, "lib64"), filepath.Join(prefix, "compiler", "latest", "lib")}
 }
 
-// Installed yields the runtimes that can be found, the preferred one first.
-// One may come more than once.
-func Installed() iter.Seq[*Runtime] {
-	return func(yield func(*Runtime) bool) {
-		try := func(reason string, folders ...string) bool {
-			for _, folder := range folders {
-				if r := inFolder(folder, reason); r != nil && !yield(r) {
-					return false
-				}
-			}
-			return true
-		}
-		under := func(reason, prefix string) bool {
-			return !filepath.IsAbs(prefix) || try(reason, libraryFolders(prefix)...)
-		}
-		system := func() bool {
-			for _, path := range ldso.Cached("libsycl.so.") {
-				if !try("installed system-wide", filepath.Dir(path)) {
-					return false
-				}
-			}
-			return true
-		}
-		home, private := os.Getenv("HOME"), PrivatePrefix()
-		_ = try("first on LD_LIBRARY_PATH", ldso.Folders(os.Getenv("LD_LIBRARY_PATH"))...) &&
-			under("in the active oneAPI environment (CMPLR_ROOT)", os.Getenv("CMPLR_ROOT")) &&
-			under("in the active oneAPI environment (ONEAPI_ROOT)", os.Getenv("ONEAPI_ROOT")) &&
-			under("in the active Python environment (VIRTUAL_ENV)", os.Getenv("VIRTUAL_ENV")) &&
-			under("in the active conda environment (CONDA_PREFIX)", os.Getenv("CONDA_PREFIX")) &&
-			system() &&
-			under("installed by pip, system-wide", "/usr/local") &&
-			under("installed by pip, for this user", filepath.Join(home, ".local")) &&
-			under("in the standard oneAPI folder", "/opt/intel/oneapi") &&
-			under("in the standard oneAPI folder", filepath.Join(home, "intel", "oneapi")) &&
-			ldso.Exists(filepath.Join(private, InstalledMark)) &&
-			under("the private one from `sycltool setup`, as there is no other", private)
+// place is where a runtime may be, and why it would be chosen.
+type place struct {
+	reason  string
+	folders []string
+}
+
+func under(reason, prefix string) place {
+	if !filepath.IsAbs(prefix) {
+		return place{}
+	}
+	return place{reason, libraryFolders(prefix)}
+}
+
+// activePlaces are those that the user's environment points at.
+func activePlaces() []place {
+	return []place{
+		{"on LD_LIBRARY_PATH", ldso.Folders(os.Getenv("LD_LIBRARY_PATH"))},
+		under("in the active oneAPI environment", os.Getenv("CMPLR_ROOT")),
+		under("in the active oneAPI environment", os.Getenv("ONEAPI_ROOT")),
+		under("in the active Python environment", os.Getenv("VIRTUAL_ENV")),
+		under("in the active conda environment", os.Getenv("CONDA_PREFIX")),
 	}
 }
+
+// standingPlaces need no activation.
+func standingPlaces() []place {
+	system := place{reason: "installed system-wide"}
+	for _, path := range ldso.Cached("libsycl.so.") {
+		system.folders = append(system.folders, filepath.Dir(path))
+	}
+	home := os.Getenv("HOME")
+	places := []place{
+		system,
+		under("installed system-wide", "/usr/local"),
+		under("installed by pip for this user", filepath.Join(home, ".local")),
+		under("in the standard oneAPI folder", "/opt/intel/oneapi"),
+		under("in the standard oneAPI folder", filepath.Join(home, "intel", "oneapi")),
+	}
+	if private := PrivatePrefix(); ldso.Exists(filepath.Join(private, InstalledMark)) {
+		places = append(places, under("the private one from `sycltool setup`, as there is no other", private))
+	}
+	return places
+}
+
+func in(places []place) iter.Seq[*Runtime] {
+	return func(yield func(*Runtime) bool) {
+		for _, p := range places {
+			for _, folder := range p.folders {
+				if r := inFolder(folder, p.reason); r != nil && !yield(r) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Active yields the runtimes that the environment points at. One may come twice.
+func Active() iter.Seq[*Runtime] { return in(activePlaces()) }

@@ -114,3 +114,21 @@ func yesOrNo(yes bool) render.Text {
 	}
 	return render.Faint.Of("no")
 }
+
+// Cards draws one line for each piece of hardware.
+func Cards(s *render.Screen, cards []inventory.Card) {
+	if len(cards) == 0 {
+		return
+	}
+	table := &render.Table{Columns: []render.Column{
+		{Header: "ID"}, {Header: "NAME", Fit: render.Cut}, {Header: "PCI ADDRESS"}, {Header: "ALSO LISTED AS", Fit: render.Wrap},
+	}}
+	for _, card := range cards {
+		first, others := card[0], render.Plain.Of(strings.Join(inventory.IDs(card[1:]), " "))
+		if !card.Identified() {
+			others = render.Warning.Of("not known: no UUID or PCI address")
+		}
+		table.Add(marked(first.ID, first.IsDefault()), shortName(s, first.Name), cell(first, "pci_address"), others)
+	}
+	s.Table(table)
+}

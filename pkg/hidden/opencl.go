@@ -1,0 +1,101 @@
+package hidden
+
+import (
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"sycltool/cshim"
+	"sycltool/pkg/icd"
+	"sycltool/pkg/probe"
+	"sycltool/pkg/syclrt"
+	"sycltool/pkg/worker"
+)
+
+// OpenCL is what the OpenCL drivers offer when SYCL is not in the way.
+type OpenCL struct {
+	// Registry is the loader's. It is empty if there is no loader.
+	Registry icd.Registry
+	Drivers  []Driver
+}
+
+// Driver is one OpenCL driver, asked directly.
+type Driver struct {
+	icd.Driver
+	// Unread is set for one of the machine's drivers that the loader in use does not read.
+	Unread  bool
+	Path    string
+	Devices []RawDevice
+	// Err is why it gave no answer, and Printed is what it printed meanwhile.
+	Err     error
+	Printed string
+}
+
+// RawDevice is a device as its driver describes it.
+type RawDevice struct{ Platform, Name, Type, PCIAddress string }
+
+type inspection struct {
+	Path    string
+	Devices []RawDevice
+}
+
+type inspectRequest struct{ Libsycl, Library string }
+
+var inspectOp = worker.Define("inspect", func(request inspectRequest) (result inspection, err error) {
+	mark := func(action string) { worker.Mark(worker.Step{Subject: request.Library, Action: action}) }
+	if request.Libsycl != "" {
+		_ = cshim.LoadRuntime(request.Libsycl) // for its libstdc++, which a program's drivers get too
+	}
+	platforms, err := probe.StartOpenCLDriver(request.Library, mark)
+	if driver, loaded := cshim.Loaded(request.Library); loaded {
+		result.Path = driver.Path()
+	}
+	mark("describing its devices")
+	for _, platform := range platforms {
+		for _, d := range platform.Devices {
+			name, _ := d.Name()
+			deviceType, _ := d.Type()
+			result.Devices = append(result.Devices, RawDevice{probe.Trim(platform.Name), probe.Trim(name), deviceType, d.PCIAddress()})
+		}
+	}
+	cshim.FlushOutput()
+	return result, err
+})
+
+// AskOpenCL asks each registered driver in a worker of its own. runtime may be nil.
+func AskOpenCL(workers *probe.Workers, runtime *syclrt.Runtime, env syclrt.Environ, systemFolder string) OpenCL {
+	var result OpenCL
+	var libsycl string
+	loaders := []string{cshim.OpenCLLoader}
+	if runtime != nil {
+		libsycl = runtime.Library
+		loaders = slices.Concat(runtime.Adapters(syclrt.OpenCL, env), []string{filepath.Join(runtime.Folder(), cshim.OpenCLLoader)}, loaders)
+	}
+	for _, loader := range loaders {
+		if registry, _, err := probe.Once(workers, env, probe.RegistryOp, loader); err == nil {
+			result.Registry = registry
+			break
+		}
+	}
+	for _, registration := range result.Registry.Drivers {
+		result.Drivers = append(result.Drivers, Driver{Driver: registration})
+	}
+	for _, registration := range icd.ReadFolder(systemFolder, false) {
+		if !slices.Contains(result.Registry.Libraries(), registration.Library) {
+			result.Drivers = append(result.Drivers, Driver{Driver: registration, Unread: true})
+		}
+	}
+	// These make Intel's GPU driver say why it turns a card down.
+	env = env.With(map[string]string{"NEOReadDebugKeys": "1", "PrintDebugMessages": "1"})
+	var asking sync.WaitGroup
+	for i := range result.Drivers {
+		asking.Go(func() {
+			d := &result.Drivers[i]
+			var answer inspection
+			answer, d.Printed, d.Err = probe.Once(workers, env, inspectOp, inspectRequest{libsycl, d.Library})
+			d.Path, d.Devices = answer.Path, answer.Devices
+		})
+	}
+	asking.Wait()
+	return result
+}

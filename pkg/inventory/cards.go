@@ -1,0 +1,82 @@
+package inventory
+
+import "slices"
+
+// IdentityKeys are the properties that say which piece of hardware a device is.
+var IdentityKeys = []string{"uuid", "pci_address"}
+
+// Card is the devices that are one piece of hardware: its tiles, under each backend.
+type Card []*Device
+
+// Cards groups devices that share a UUID or a PCI address. Names never count,
+// since a node is full of cards that share one.
+func Cards(devices []*Device) []Card {
+	leaders := make([]int, len(devices))
+	leader := func(i int) int {
+		for leaders[i] != i {
+			i = leaders[i]
+		}
+		return i
+	}
+	firstWith := map[string]int{}
+	for i, d := range devices {
+		leaders[i] = i
+		for _, key := range IdentityKeys {
+			identity := d.identity(key)
+			if first, seen := firstWith[identity]; seen {
+				a, b := leader(first), leader(i)
+				leaders[max(a, b)] = min(a, b)
+			} else if identity != "" {
+				firstWith[identity] = i
+			}
+		}
+	}
+	cards := make([]Card, len(devices))
+	for i, d := range devices {
+		cards[leader(i)] = append(cards[leader(i)], d)
+	}
+	return slices.DeleteFunc(cards, func(card Card) bool { return card == nil })
+}
+
+// identity ignores the zeros of a driver that has nothing to say.
+func (d *Device) identity(key string) string {
+	value := d.Text(key)
+	if value == "00000000-0000-0000-0000-000000000000" || value == "0000:00:00.0" {
+		return ""
+	}
+	return value
+}
+
+// Identified reports whether the card has a UUID or a PCI address. One that
+// has neither may be another card, seen through another driver.
+func (c Card) Identified() bool {
+	return slices.ContainsFunc(IdentityKeys, func(key string) bool { return c[0].identity(key) != "" })
+}
+
+// FewestCards returns how many pieces of hardware these certainly are. Cards
+// that are identified are distinct, and so are those of one platform.
+func FewestCards(cards []Card) int {
+	const identified = -1
+	type bucket struct {
+		deviceType string
+		platform   int
+	}
+	counts, most := map[bucket]int{}, map[string]int{}
+	for _, card := range cards {
+		platforms := map[int]bool{identified: card.Identified()}
+		for _, d := range card {
+			platforms[d.PlatformIndex] = true
+		}
+		for platform, holds := range platforms {
+			if b := (bucket{card[0].Type, platform}); holds {
+				counts[b]++
+				most[b.deviceType] = max(most[b.deviceType], counts[b])
+			}
+		}
+	}
+	total := 0
+	for _, count := range most {
+		total += count
+	}
+	return total
+}
