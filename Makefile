@@ -8,7 +8,7 @@ OLDEST := $(DEPS)/sycl-$(firstword $(RELEASES))
 NEWEST := $(DEPS)/sycl-$(lastword $(RELEASES))
 CXXFLAGS := -std=c++17 -O1 -Wall -Wextra -Werror
 
-.PHONY: build run test fixtures clean
+.PHONY: build run test bench fixtures clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -22,6 +22,9 @@ run: build
 test: fixtures
 	go test -count=1 ./...
 
+bench: fixtures $(DEPS)/clinfo/.installed
+	go run ./test/bench $(ONLY)
+
 clean:
 	rm -rf build dist
 
@@ -31,6 +34,7 @@ packages.sycl-2025.2 := intel-sycl-rt=2025.2.0 intel-opencl-rt=2025.2.0
 packages.sycl-2025.3 := intel-sycl-rt=2025.3.2 intel-opencl-rt=2025.3.2
 packages.compiler := dpcpp_impl_linux-64=2025.3.2
 packages.pocl := pocl-cpu=7.1
+packages.clinfo := clinfo
 # Later loaders need a newer libstdc++ than the system's, which the oracle loads.
 packages.level-zero := level-zero=1.21.2
 

@@ -127,7 +127,7 @@ func (a *app) pick(source inventory.Source, names selector.Names, resolve resolv
 		query.Keys = append(query.Keys, "selector") // it has to be known from the start
 	}
 	if a.allBackends || a.machineReadable() {
-		query.Backend = "" // a document holds index and default, which need every backend
+		query.Backend, query.Type = "", "" // a document holds index and default, which need every backend
 	}
 	devices, err := a.list(source, query)
 	switch {

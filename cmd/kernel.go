@@ -101,7 +101,7 @@ func (a *app) buildSource(doc *kernelDocument, options *kernelOptions, source ke
 		return nil, err
 	}
 	// Another backend may hold the device to suggest.
-	a.allBackends = !source.Format.SuitsBackend(names.Query().Backend)
+	a.allBackends = names.Query().Backend != "" && !source.Format.SuitsBackend(names.Query().Backend)
 	candidates, err := a.pick(session, names, selector.Names.Each)
 	if err != nil {
 		return nil, err

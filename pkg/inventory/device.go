@@ -103,7 +103,7 @@ func (d *Device) WhyNot(key string) string {
 	case key == "selector":
 		return "the selector in force hides the numbering"
 	default:
-		return "it depends on backends that were not listed"
+		return "it depends on backends that were not loaded or failed; --all and -o json load every one"
 	}
 }
 

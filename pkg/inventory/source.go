@@ -19,8 +19,8 @@ func (d *Document) Base() *Document { return d }
 
 // Query says what to list.
 type Query struct {
-	// Backend, if set, is the only one needed. The source may return more.
-	Backend string
+	// Backend and Type, if set, are the only ones needed. The source may return more.
+	Backend, Type string
 	// Keys are the properties wanted of every device, beside BasicKeys.
 	Keys []string
 }

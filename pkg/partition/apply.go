@@ -64,6 +64,9 @@ func (p Plan) split(machine Splitter, device *inventory.Device, step int) error 
 		reason, evidence = fmt.Sprintf("the driver of %s refused %s", device.ID, p.Spell(step, spec)), []string{string(refusal)}
 	}
 	refused := problem.New(problem.No, RefusedCode, device.ID, "%s", reason).WithEvidence(evidence...)
+	if device.Backend == "level_zero" && device.Parent == nil && spec.Mode == Affinity && !Natural.Offered(device) {
+		return refused.WithFix("a card's tiles are root devices by default; ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE makes them sub-devices")
+	}
 	// A suggestion is tried first, since drivers refuse what their limits allow.
 	for _, other := range spec.alternatives(device) {
 		if machine.Split(device, other) == nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"sycltool/pkg/inventory"
 	"sycltool/pkg/selector"
 	"sycltool/pkg/syclrt"
 )
@@ -59,7 +60,11 @@ func (c choice) only(backend string, exact bool) syclrt.Environ {
 
 // narrowed returns an environment that skips the start-up of every backend but
 // one, or nil if that would change its devices or save nothing.
-func (c choice) narrowed(backend string) syclrt.Environ {
+func (c choice) narrowed(query inventory.Query) syclrt.Environ {
+	backend := query.Backend
+	if backend == "" && query.Type != "" && query.Type != "gpu" && !c.loads("native_cpu") && !c.loads("offload") {
+		backend = syclrt.OpenCL // the others have only GPUs
+	}
 	if backend == "" || !c.surelyLoads(backend) {
 		return nil
 	}

@@ -29,6 +29,13 @@ func (s *Session) derive(devices []*inventory.Device, keys []string) {
 				set(d, key, d.Get("host_unified_memory"), d.WhyNot("host_unified_memory"))
 			case key == "device_id" && d.Backend == "cuda":
 				set(d, key, nil, "the CUDA backend gives the PCI slot here, not the product id")
+			case (key == "opencl_c_version" || key == "execution_capabilities") && d.Backend != syclrt.OpenCL:
+				set(d, key, nil, "only OpenCL has it") // older runtimes answer with leftovers
+			case key == "num_compute_units":
+				// 2025.2 fills only the low half of this size_t.
+				if n, known := d.Number(key); known {
+					d.Properties[key] = property.Number(uint32(n))
+				}
 			case key == "sub_group_sizes":
 				withdrawSubGroupPlaceholders(d)
 			}

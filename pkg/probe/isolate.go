@@ -164,7 +164,12 @@ func (c choice) isolateBackend(ctx context.Context, backend syclrt.Backend) outc
 }
 
 func (s suspect) blame(backend string, err error) *problem.Problem {
-	p := Blame(s.library, "the "+backend+" driver "+s.library, err)
+	// Outside OpenCL the driver cannot be started without its loader and adapter.
+	who := "the " + backend + " backend, with its driver " + s.library + ","
+	if backend == syclrt.OpenCL {
+		who = "the OpenCL driver " + s.library
+	}
+	p := Blame(s.library, who, err)
 	if s.registration != "" {
 		return p.WithFix("update that driver, or unregister it by renaming %s", s.registration)
 	}

@@ -54,7 +54,7 @@ func (s *Session) Report(p *problem.Problem) { s.problems = problem.Unique(appen
 // List implements inventory.Source.
 func (s *Session) List(query inventory.Query) ([]*inventory.Device, error) {
 	c := s.choice(s.env)
-	narrowed := c.narrowed(query.Backend)
+	narrowed := c.narrowed(query)
 	if narrowed != nil {
 		c = s.choice(narrowed)
 	}

@@ -143,8 +143,11 @@ func (d *describer) describeAspects() error {
 
 func reason(err error) string {
 	message := strings.Join(strings.Fields(err.Error()), " ")
-	if strings.Contains(message, "UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION") {
+	switch {
+	case strings.Contains(message, "UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION"):
 		return "the backend does not support this query"
+	case strings.HasPrefix(message, "Deprecated interface"):
+		return "the runtime no longer answers this query"
 	}
 	return message
 }

@@ -166,7 +166,7 @@ func groups() []group {
 			{Key: "partition_type_property", Label: "Made by", Kind: TextKind, Dpctl: "partition_type_property"},
 			{Key: "partition_type_affinity_domain", Label: "Made along", Kind: TextKind, Dpctl: "partition_type_affinity_domain"},
 			{Key: "component_devices", Label: "Components", Kind: TextsKind, Traits: Positional, Dpctl: "component_devices"},
-			{Key: "composite_device", Label: "Composite card of", Kind: TextsKind, Traits: Positional, Aspect: "ext_oneapi_is_component", Dpctl: "composite_device"},
+			{Key: "composite_device", Label: "Tiles of its card", Kind: TextsKind, Traits: Positional, Aspect: "ext_oneapi_is_component", Dpctl: "composite_device"},
 		}},
 		{"Intel GPU", []Property{
 			{Key: "gpu_eu_count", Label: "Execution units (EUs)", Kind: NumberKind, Traits: NeverZero, Aspect: "ext_intel_gpu_eu_count"},

@@ -16,8 +16,8 @@ import (
 // Name is a DEVICE or FILTER argument, as people paste them.
 type Name struct {
 	input string
-	// backend is the one that it can match, if there is only one.
-	backend string
+	// backend and deviceType are those that it can match, if there is only one.
+	backend, deviceType string
 	// key is a property that matching needs.
 	key   string
 	roots func([]*inventory.Device) []*inventory.Device
@@ -63,10 +63,17 @@ func parseName(input string) (Name, error) {
 		return name, err.Problem("device name")
 	}
 	name.roots = filter.Union
-	if len(filter) > 0 && !slices.ContainsFunc(filter, func(c clause) bool { return c.backend != filter[0].backend }) {
-		name.backend = filter[0].backend
-	}
+	name.backend = shared(filter, func(c clause) string { return c.backend })
+	name.deviceType = shared(filter, func(c clause) string { return c.deviceType })
 	return name, nil
+}
+
+// shared returns the value that every item has, or "".
+func shared[T any](items []T, value func(T) string) string {
+	if len(items) == 0 || slices.ContainsFunc(items, func(item T) bool { return value(item) != value(items[0]) }) {
+		return ""
+	}
+	return value(items[0])
 }
 
 // parsePastedFilter also takes the words and wildcards of ONEAPI_DEVICE_SELECTOR.
@@ -159,13 +166,11 @@ func PCIAddress(s string) string {
 
 // Query says what a Source must list for these names to be resolved.
 func (names Names) Query() inventory.Query {
-	var query inventory.Query
-	for i, name := range names {
-		if i == 0 {
-			query.Backend = name.backend
-		} else if name.backend != query.Backend {
-			query.Backend = ""
-		}
+	query := inventory.Query{
+		Backend: shared(names, func(n Name) string { return n.backend }),
+		Type:    shared(names, func(n Name) string { return n.deviceType }),
+	}
+	for _, name := range names {
 		if name.key != "" {
 			query.Keys = append(query.Keys, name.key)
 		}

@@ -42,7 +42,7 @@ func (p infoPage) draw(s *render.Screen) {
 		case row.Key == "id":
 		case !slices.ContainsFunc(p.devices, func(d *inventory.Device) bool { return d.Get(row.Key) != nil }) && row.Key != "parent_device":
 			missing = append(missing, row)
-		case row.Key == "aspects" || strings.HasSuffix(row.Key, "extensions"):
+		case row.Key == "aspects" || strings.HasSuffix(row.Key, "extensions") || row.Unit == property.Phrases:
 			lists = append(lists, row)
 		default:
 			if row.Group != group {

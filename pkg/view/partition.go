@@ -44,6 +44,5 @@ func Partition(s *render.Screen, device *inventory.Device, splits []partition.Sp
 		s.Line(render.Plain.Format("  %s=%s", selector.Variable, text.Shell(value)))
 		return
 	}
-	s.Say("These sub-devices of %s live only in the process that makes them: no selector names them, "+
-		"so a program calls create_sub_devices itself.", device.Name)
+	s.Say("Sub-devices with no selector live only in the process that makes them, so a program calls create_sub_devices itself.")
 }

@@ -143,7 +143,7 @@ cl_int get_devices(cl_platform_id platform, cl_device_type type, cl_uint room, c
 }
 
 std::string extensions(const script::Record &record) {
-  std::string all = "cl_khr_subgroups";
+  std::string all = "cl_khr_subgroups cl_khr_il_program";
   if (record.text("sub_group_sizes") != "none")
     all += " cl_intel_required_subgroup_size";
   if (record.flag("fp64"))

@@ -70,3 +70,6 @@ func (e Env) Command(program string, arguments ...string) *exec.Cmd {
 	command.Env = e
 	return command
 }
+
+// SyclLs is Intel's lister, beside the newest runtime.
+func SyclLs() string { return Dependency("sycl-"+Newest, "bin", "sycl-ls") }

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"sycltool/test/rig"
+)
+
+// writeSnapshots records a scripted Aurora node with the site's selector, which leaves 12 GPUs.
+func writeSnapshots() {
+	env := install("aurora-flat").With("ONEAPI_DEVICE_SELECTOR=level_zero:gpu")
+	for _, file := range []string{"node.json", "node.yaml"} {
+		measure(env.Command(rig.Binary(), "snapshot", "--file", file))
+	}
+}
+
+// fleets times diff, which has no peer, at two sizes. One node in 100 has a driver of its own.
+func fleets() {
+	node, err := os.ReadFile("node.json")
+	must(err)
+	fmt.Printf("\n| `diff` over | Time | Peak memory |\n|---|--:|--:|\n")
+	must(os.Mkdir("fleet", 0o755))
+	written := 0
+	for _, size := range []int{1000, 10000} {
+		for ; written < size; written++ {
+			content := bytes.ReplaceAll(node, []byte("8680d50b"), fmt.Appendf(nil, "%08x", written))
+			if written%100 == 99 {
+				content = bytes.ReplaceAll(content, []byte("1.3.30872"), fmt.Appendf(nil, "1.3.%d", written))
+			}
+			must(os.WriteFile(filepath.Join("fleet", fmt.Sprintf("node%05d.json", written)), content, 0o644))
+		}
+		elapsed, memory := measure(rig.Base().Command(rig.Binary(), "diff", "fleet"), 1)
+		fmt.Printf("| %d snapshots of %d KiB | %.1f s | %d MiB |\n", size, len(node)>>10, elapsed.Seconds(), memory>>20)
+	}
+}
