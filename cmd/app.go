@@ -123,6 +123,10 @@ type resolver func(selector.Names, inventory.Source, []*inventory.Device) ([]*in
 // device. An empty result is an error.
 func (a *app) pick(source inventory.Source, names selector.Names, resolve resolver, keys ...string) ([]*inventory.Device, error) {
 	query := names.Query()
+	keys = a.withAspects(keys)
+	if len(names) == 0 {
+		query.Keys = slices.Clip(keys) // one pass over the devices is quicker than two
+	}
 	if a.machineReadable() || slices.Contains(keys, "selector") {
 		query.Keys = append(query.Keys, "selector") // it has to be known from the start
 	}
@@ -135,10 +139,14 @@ func (a *app) pick(source inventory.Source, names selector.Names, resolve resolv
 		return nil, err
 	case len(names) > 0:
 		devices, err = resolve(names, source, devices)
+	case len(devices) == 0 && len(source.Problems()) > 0:
+		err = source.Problems()[0] // which says more than that there are none
 	case len(devices) == 0:
 		err = noDevices()
 	}
-	source.Describe(devices, a.withAspects(keys))
+	if len(names) > 0 {
+		source.Describe(devices, keys)
+	}
 	return devices, err
 }
 

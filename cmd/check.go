@@ -105,7 +105,7 @@ func (a *app) runCheck(out *answer, options checkOptions, arguments []string) er
 	a.allBackends = property.AnyPositional(keys)
 	// Having no device is an answer here, and with --exactly 0 the right one.
 	var none error
-	if doc.Devices, none = a.pick(source, names, selector.Names.All, keys...); none != nil && problem.From(none).Status != problem.No {
+	if doc.Devices, none = a.pick(source, names, selector.Names.All, keys...); none != nil && len(a.sources) == 0 {
 		return none
 	}
 	if options.usable {
@@ -122,7 +122,7 @@ func (a *app) runCheck(out *answer, options checkOptions, arguments []string) er
 		return nil
 	}
 	unmet := problem.New(problem.No, "check-unmet", "", "check failed: %s", doc.Check.Summary)
-	if none != nil {
+	if none != nil && len(source.Problems()) == 0 {
 		unmet.Fix = none.Error() + "; " + problem.From(none).Fix
 	}
 	return unmet

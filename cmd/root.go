@@ -5,6 +5,7 @@ package cmd
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -19,8 +20,12 @@ import (
 // couple of seconds to wake.
 const defaultTimeout = 30 * time.Second
 
+// gcPercent lets an ordinary run end before its first collection.
+const gcPercent = 300
+
 // Execute runs a command line and returns its exit status.
 func Execute(arguments []string) problem.Status {
+	debug.SetGCPercent(gcPercent)
 	if len(arguments) == 1 && arguments[0] == worker.Argument {
 		fmt.Fprintln(os.Stderr, "sycltool:", worker.Serve())
 		return problem.BadInput

@@ -31,10 +31,10 @@ func (q Queue) BuildOpenCL(source, options string) (OpenCLProgram, error) {
 	}
 	context, device := uintptr(handles[0].Number), uintptr(handles[1].Number)
 
-	var pinner runtime.Pinner
-	defer pinner.Unpin()
+	var pinned runtime.Pinner
+	defer pinned.Unpin()
 	sourceText := cString(source)
-	pinner.Pin(sourceText)
+	pinned.Pin(sourceText)
 	var status int32
 	id := loader.function("clCreateProgramWithSource").call(context, 1,
 		uintptr(unsafe.Pointer(&sourceText)), 0, uintptr(unsafe.Pointer(&status)))

@@ -1,6 +1,7 @@
 package cshim
 
 /*
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,3 +23,7 @@ func FlushOutput() { C.fflush(nil) }
 
 // Exit ends the process as a C++ program ends, running the drivers' destructors.
 func Exit() { C.exit(0) }
+
+// GrowHeapInStrides spares a driver's start-up the system call that glibc
+// otherwise makes for each page of a new thread's heap.
+func GrowHeapInStrides() { C.mallopt(C.M_TOP_PAD, 16<<20) }

@@ -101,11 +101,15 @@ func (d Data) encode() C.shim_value {
 	return C.shim_value{kind: C.SHIM_BYTES, number: C.uint64_t(len(d)), data: unsafe.Pointer(unsafe.SliceData(d))}
 }
 
+// Calls never overlap, so they can share these.
+var (
+	pinner  runtime.Pinner
+	encoded []C.shim_value
+)
+
 func call(operation string, arguments ...Argument) ([]Value, error) {
-	var pinner runtime.Pinner
 	defer pinner.Unpin()
-	encoded := make([]C.shim_value, 1, 1+len(arguments))
-	encoded[0] = text(operation).encode()
+	encoded = append(encoded[:0], text(operation).encode())
 	for _, argument := range arguments {
 		encoded = append(encoded, argument.encode())
 	}
@@ -114,6 +118,7 @@ func call(operation string, arguments ...Argument) ([]Value, error) {
 			pinner.Pin(value.data)
 		}
 	}
+	defer clear(encoded)
 	reply := C.call_shim(entry, &encoded[0], C.size_t(len(encoded)))
 	values := make([]Value, reply.count)
 	for i, value := range unsafe.Slice(reply.values, reply.count) {

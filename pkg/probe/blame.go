@@ -2,6 +2,7 @@ package probe
 
 import (
 	"errors"
+	"time"
 
 	"sycltool/pkg/problem"
 	"sycltool/pkg/text"
@@ -15,16 +16,25 @@ const (
 	FailedCode  = "driver-failed"
 )
 
+// tooBriefToBlame is a wait that any healthy driver may cause.
+const tooBriefToBlame = 200 * time.Millisecond
+
+func outOfTime() *problem.Problem {
+	return problem.New(problem.Unknown, "timeout", "--timeout", "the time ran out before every device was probed").WithFix("allow more with --timeout")
+}
+
 // Blame turns a worker's error into a problem with a driver. who opens its message.
-func Blame(subject, who string, err error) *problem.Problem {
+func Blame(subject, who, fix string, err error) *problem.Problem {
 	p := problem.New(problem.Unknown, FailedCode, subject, "%s failed: %s", who, reason(err))
-	p.Step = StepOf(err).Doing()
+	p.Step, p.Fix = StepOf(err).Doing(), fix
 	var fault *worker.Fault
 	switch {
+	case errors.As(err, &fault) && fault.Hung && fault.Waited < tooBriefToBlame:
+		return outOfTime()
 	case errors.As(err, &fault):
 		p.Code, p.Message = CrashedCode, who+" "+fault.Error()
 		if fault.Hung {
-			p.Code = HungCode
+			p.Code, p.Fix = HungCode, fix+"; if it is only slow, allow more with --timeout"
 		}
 		if said := text.LastLine(fault.Output); said != "" {
 			const longest = 300

@@ -12,7 +12,7 @@ import (
 
 const (
 	// batchSize bounds both a reply and the work that a crash throws away.
-	batchSize = 64
+	batchSize = 128
 	// Each fault costs a new worker, so a device, and a query on one platform,
 	// get only so many.
 	faultsPerDevice = 3
@@ -43,7 +43,7 @@ func (s *Session) Describe(devices []*inventory.Device, keys []string) {
 func (s *Session) describeBatch(batch []*inventory.Device, keys []string) {
 	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
 		return key != "aspects" && property.ByKey(key).Is(property.Field|property.Derived) ||
-			!slices.ContainsFunc(batch, func(d *inventory.Device) bool { return !s.places[d].asked[key] })
+			!slices.ContainsFunc(batch, func(d *inventory.Device) bool { return !s.places[d].wasAsked(key) })
 	})
 	for len(keys) > 0 {
 		batch = inventory.Filter(batch, func(d *inventory.Device) bool {
@@ -95,6 +95,9 @@ func (s *Session) recover(batch []*inventory.Device, keys []string, err error) [
 }
 
 func (s *Session) queriesToAvoid(d *inventory.Device) map[string]string {
+	if len(s.fatalQueries) == 0 {
+		return nil
+	}
 	avoid := map[string]string{}
 	for query, faults := range s.fatalQueries {
 		if query.platform == d.PlatformIndex && faults >= faultsPerQuery {
@@ -107,7 +110,7 @@ func (s *Session) queriesToAvoid(d *inventory.Device) map[string]string {
 
 func (s *Session) giveUp(d *inventory.Device, keys []string, why string) {
 	for _, key := range keys {
-		if !s.places[d].asked[key] {
+		if !s.places[d].wasAsked(key) {
 			d.Unavailable[key] = why
 		}
 	}
@@ -115,11 +118,10 @@ func (s *Session) giveUp(d *inventory.Device, keys []string, why string) {
 
 func (s *Session) store(d *inventory.Device, keys []string, answer description) {
 	p := s.places[d]
-	if p.asked == nil {
-		p.asked = make(map[string]bool, len(keys))
-	}
-	for _, key := range keys {
-		p.asked[key] = true
+	p.asked = append(p.asked, keys)
+	// The larger map is kept, which spares copying it.
+	if len(answer.Values) > len(d.Properties) {
+		d.Properties, answer.Values = answer.Values, d.Properties
 	}
 	maps.Copy(d.Properties, answer.Values)
 	maps.Copy(d.Unavailable, answer.Unavailable)

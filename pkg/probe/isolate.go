@@ -3,6 +3,7 @@ package probe
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -31,16 +32,34 @@ func (c choice) enumerate() (outcome, error) {
 	ctx, cancel := context.WithTimeout(c.machine.ctx, c.machine.Remaining()-margin)
 	defer cancel()
 	apart := sync.OnceValue(func() outcome { return c.isolate(ctx) })
-	suspicion := time.AfterFunc(margin, func() { apart() })
-	defer suspicion.Stop()
-
-	whole := &lane{machine: c.machine, env: c.env}
-	err := whole.start(ctx)
-	if fatal := c.notTheDrivers(whole, err); fatal != nil {
-		return outcome{}, fatal
+	type attempt struct {
+		lane *lane
+		err  error
 	}
-	if err == nil {
-		return outcome{lanes: []*lane{whole}, problems: skippedDrivers(whole)}, nil
+	attempts := make(chan attempt, 2)
+	try := func(inTurn bool) {
+		l := &lane{machine: c.machine, env: c.env, inTurn: inTurn}
+		attempts <- attempt{l, l.start(ctx)}
+	}
+	// Starting drivers side by side is sycltool's doing, so before any is blamed
+	// they are also started in turn, as in a program.
+	fallBack := sync.OnceFunc(func() {
+		go try(true)
+		go apart()
+	})
+	defer time.AfterFunc(margin, fallBack).Stop()
+	go try(false)
+
+	var err error
+	for range cap(attempts) {
+		whole := <-attempts
+		if fatal := c.notTheDrivers(whole.lane, whole.err); fatal != nil {
+			return outcome{}, fatal
+		}
+		if err = whole.err; err == nil {
+			return outcome{lanes: []*lane{whole.lane}, problems: skippedDrivers(whole.lane)}, nil
+		}
+		fallBack()
 	}
 	result := apart()
 	if len(result.problems) == 0 {
@@ -52,11 +71,16 @@ func (c choice) enumerate() (outcome, error) {
 // notTheDrivers returns the error when isolating drivers could not help.
 func (c choice) notTheDrivers(l *lane, err error) error {
 	var own *problem.Problem
+	var fault *worker.Fault
 	var failure *worker.Failure
 	threw := errors.As(err, &failure)
 	switch {
 	case errors.As(err, &own):
 		return own
+	case errors.As(err, &fault) && fault.Hung && (fault.Step.Action == "" || fault.Step.Action == loadingRuntime):
+		return outOfTime()
+	case err != nil && StepOf(err).Action == "":
+		return fmt.Errorf("the worker process failed before it reached any driver: %w", err)
 	case StepOf(err).Action == loadingRuntime:
 		return problem.New(problem.Unknown, syclrt.UnusableCode, c.machine.Runtime.Library,
 			"the SYCL runtime (%s) does not load: %v", c.machine.Runtime.Title(), err).
@@ -169,11 +193,11 @@ func (s suspect) blame(backend string, err error) *problem.Problem {
 	if backend == syclrt.OpenCL {
 		who = "the OpenCL driver " + s.library
 	}
-	p := Blame(s.library, who, err)
+	fix := "update " + filepath.Base(s.library) + ", or keep programs off it with a selector that names only the other backends"
 	if s.registration != "" {
-		return p.WithFix("update that driver, or unregister it by renaming %s", s.registration)
+		fix = updateDriver + ", or unregister it by renaming " + s.registration
 	}
-	return p.WithFix("update %s, or keep programs off it with a selector that names only the other backends", filepath.Base(s.library))
+	return Blame(s.library, who, fix, err)
 }
 
 func skippedDrivers(l *lane) []*problem.Problem {
@@ -186,6 +210,6 @@ func skippedDrivers(l *lane) []*problem.Problem {
 }
 
 func failedTogether(subject string, err error) *problem.Problem {
-	p := Blame(subject, "each of "+subject+" works alone, but together they", err)
-	return p.WithFix("update them, or load only the one that you need; if this does not repeat, the fault is intermittent")
+	return Blame(subject, "each of "+subject+" works alone, but together they",
+		"update them, or load only the one that you need; if this does not repeat, the fault is intermittent", err)
 }

@@ -14,6 +14,8 @@ import (
 type lane struct {
 	machine *Machine
 	env     syclrt.Environ
+	// inTurn leaves it to the loader to start the OpenCL drivers, one after another.
+	inTurn  bool
 	process *worker.Process // nil once it has died
 	listing listing
 }
@@ -22,7 +24,7 @@ type lane struct {
 func (l *lane) start(ctx context.Context) error {
 	m := l.machine
 	request := listRequest{Libsycl: m.Runtime.Library}
-	if adapters := m.Runtime.Adapters(syclrt.OpenCL, l.env); len(adapters) > 0 && m.choice(l.env).surelyLoads(syclrt.OpenCL) {
+	if adapters := m.Runtime.Adapters(syclrt.OpenCL, l.env); len(adapters) > 0 && !l.inTurn && m.choice(l.env).surelyLoads(syclrt.OpenCL) {
 		request.OpenCLAdapter = adapters[0]
 	}
 	shim, err := m.shims.Get(ctx)
@@ -35,7 +37,7 @@ func (l *lane) start(ctx context.Context) error {
 			break
 		}
 		l.stop()
-		if StepOf(err).Action != loadingShim {
+		if StepOf(err).Action != loadingShim || ctx.Err() != nil {
 			break
 		}
 		shim, err = m.shims.Replace(ctx, shim, err.Error())

@@ -55,6 +55,9 @@ func (w *Workers) Status(format string, values ...any) {
 }
 
 func (w *Workers) start(env syclrt.Environ) (*worker.Process, error) {
+	if err := w.ctx.Err(); err != nil {
+		return nil, outOfTime()
+	}
 	process, err := worker.Start(env.List())
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"sync"
@@ -32,9 +31,14 @@ type place struct {
 	address         Address
 	parentConfirmed bool
 	expanded        bool
-	asked           map[string]bool
+	// asked holds the keys of each batch that the device was in.
+	asked [][]string
 	// avoid holds the queries that killed a worker, with the reason.
 	avoid map[string]string
+}
+
+func (p *place) wasAsked(key string) bool {
+	return slices.ContainsFunc(p.asked, func(keys []string) bool { return slices.Contains(keys, key) })
 }
 
 // Session prepares to look at the machine in an environment made from its Env.
@@ -150,9 +154,6 @@ func (s *Session) Address(d *inventory.Device) Address {
 	return address
 }
 
-// TimeoutCode is the code of the problem that the deadline passed between calls.
-const TimeoutCode = "timeout"
-
 // Call runs an operation in the worker that holds a device, starting a new
 // worker if the last one died. The error is a *worker.Fault if this one dies,
 // or if one step takes longer than a patience above zero.
@@ -160,11 +161,10 @@ func Call[In, Out any](s *Session, d *inventory.Device, patience time.Duration, 
 	var out Out
 	l := s.places[d].lane
 	if s.ctx.Err() != nil {
-		return out, problem.New(problem.Unknown, TimeoutCode, "--timeout", "the time ran out before every device was probed").
-			WithFix("allow more with --timeout")
+		return out, outOfTime()
 	}
 	if err := l.revive(s.ctx); err != nil {
-		return out, Blame(d.ID, fmt.Sprintf("after an earlier fault, the driver of %s", d.Title()), err)
+		return out, Blame(d.ID, "after an earlier fault, the driver of "+d.Title(), updateDriver, err)
 	}
 	out, err := op.Call(s.ctx, l.process, patience, in)
 	if fault := (*worker.Fault)(nil); errors.As(err, &fault) {
@@ -173,12 +173,14 @@ func Call[In, Out any](s *Session, d *inventory.Device, patience time.Duration, 
 	return out, err
 }
 
+const updateDriver = "update that driver"
+
 // BlameDevice turns an error from Call into a problem with the device's driver.
 func BlameDevice(d *inventory.Device, err error) *problem.Problem {
 	if own := (*problem.Problem)(nil); errors.As(err, &own) {
 		return own
 	}
-	return Blame(d.ID, "the driver of "+d.Title(), err).WithFix("update that driver; `sycltool doctor` checks the rest of the machine")
+	return Blame(d.ID, "the driver of "+d.Title(), updateDriver, err)
 }
 
 // TakeOutput returns what the device's worker has printed since the last time.

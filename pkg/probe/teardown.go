@@ -55,7 +55,7 @@ func (c choice) blameTeardown(together error) []*problem.Problem {
 	}
 	probes.Wait()
 	if len(faults) == 0 {
-		faults = append(faults, Blame("the drivers", "after using the devices, a driver", together).WithFix("update the drivers"))
+		faults = append(faults, Blame("the drivers", "after using the devices, a driver", "update the drivers", together))
 	}
 	return faults
 }

@@ -39,7 +39,7 @@ var describeOp = worker.Define("describe", func(request describeRequest) ([]desc
 		if err != nil {
 			return nil, err
 		}
-		d := describer{target, device, description{property.Values{}, nil, map[string]string{}, map[string][]int{}}}
+		d := describer{target, device, description{make(property.Values, len(request.Keys)), nil, map[string]string{}, map[string][]int{}}}
 		for _, key := range request.Keys {
 			if err := d.describe(property.ByKey(key)); err != nil {
 				d.result.Unavailable[key] = reason(err)

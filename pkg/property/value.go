@@ -1,9 +1,6 @@
 package property
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,28 +47,6 @@ func Equal(a, b Value) bool {
 // Values holds a device's known properties by key.
 type Values map[string]Value
 
-// UnmarshalJSON gives each value the type of its row. A key that a later
-// release added is dropped, since nothing here could use it.
-func (v *Values) UnmarshalJSON(data []byte) error {
-	var raw map[string]json.RawMessage
-	if err := json.Unmarshal(data, &raw); err != nil {
-		return err
-	}
-	*v = make(Values, len(raw))
-	for key, content := range raw {
-		row := ByKey(key)
-		if row == nil || bytes.Equal(content, []byte("null")) {
-			continue
-		}
-		value, err := row.Kind.decode(content)
-		if err != nil {
-			return fmt.Errorf("property %s must be %s", key, row.Kind)
-		}
-		(*v)[row.Key] = value
-	}
-	return nil
-}
-
 // Kind is the type of a property's values.
 type Kind string
 
@@ -84,27 +59,3 @@ const (
 	NumbersKind Kind = "a list of whole numbers"
 	TextsKind   Kind = "a list of text"
 )
-
-func (k Kind) decode(content []byte) (Value, error) {
-	switch k {
-	case FlagKind:
-		return decodeAs[Flag](content)
-	case NumberKind:
-		n, err := strconv.ParseUint(string(content), 10, 64)
-		return Number(n), err
-	case RealKind:
-		return decodeAs[Real](content)
-	case NumbersKind:
-		return decodeAs[Numbers](content)
-	case TextsKind:
-		return decodeAs[Texts](content)
-	default:
-		return decodeAs[Text](content)
-	}
-}
-
-func decodeAs[V Value](content []byte) (Value, error) {
-	var value V
-	err := json.Unmarshal(content, &value)
-	return value, err
-}

@@ -193,8 +193,8 @@ func (t *tester) reportUnexplained(devices []*inventory.Device, results []*Resul
 	}
 	for _, d := range devices {
 		if fault := (*worker.Fault)(nil); errors.As(t.broken[d.PlatformIndex], &fault) {
-			t.session.Report(probe.Blame(d.Platform, "the driver of platform "+d.Platform, fault).
-				WithFix("`sycltool queue` with no DEVICE finds the device at fault"))
+			t.session.Report(probe.Blame(d.Platform, "the driver of platform "+d.Platform,
+				"`sycltool queue` with no DEVICE finds the device at fault", fault))
 		}
 	}
 }

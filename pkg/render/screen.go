@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/fatih/color"
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/olekukonko/tablewriter"
 	"golang.org/x/term"
 
 	"sycltool/pkg/text"
@@ -129,7 +129,7 @@ func width(s string) int {
 	if !strings.ContainsFunc(s, func(r rune) bool { return r > '~' }) {
 		return len(s)
 	}
-	return twwidth.Width(s)
+	return tablewriter.DisplayWidth(s)
 }
 
 // cut returns the longest start of s that fits, and the rest.

@@ -3,11 +3,9 @@ package render
 import (
 	"bytes"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/renderer"
-	"github.com/olekukonko/tablewriter/tw"
 
 	"sycltool/pkg/text"
 )
@@ -71,7 +69,7 @@ func (s *Screen) Table(t *Table) {
 		lines := s.cellLines(t.Columns, widths, r.cells)
 		grid, heights[i] = append(grid, lines...), len(lines)
 	}
-	lines := align(t.Columns, grid)
+	lines := align(t.Columns, widths, grid)
 	for i, r := range rows {
 		if r.cells == nil {
 			s.Line(r.heading...)
@@ -147,31 +145,37 @@ func (s *Screen) cellLines(columns []Column, widths []int, cells []Text) [][]str
 	return lines
 }
 
-// align pads a grid of cells into lines.
-func align(columns []Column, grid [][]string) [][]byte {
-	alignment := make([]tw.Align, len(columns))
-	for i, column := range columns {
-		alignment[i] = tw.AlignLeft
-		if column.Right {
-			alignment[i] = tw.AlignRight
-		}
+// align pads a grid of cells into lines. tablewriter takes microseconds for
+// each cell, so a long table is drawn in parts, side by side.
+func align(columns []Column, widths []int, grid [][]string) [][]byte {
+	const rowsInPart = 64
+	parts := slices.Collect(slices.Chunk(grid, rowsInPart))
+	drawn := make([][][]byte, len(parts))
+	var drawing sync.WaitGroup
+	for i, part := range parts {
+		drawing.Go(func() { drawn[i] = alignPart(columns, widths, part) })
 	}
+	drawing.Wait()
+	return slices.Concat(drawn...)
+}
+
+func alignPart(columns []Column, widths []int, grid [][]string) [][]byte {
 	var out bytes.Buffer
-	table := tablewriter.NewTable(&out,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
-		})),
-		tablewriter.WithPadding(tw.Padding{Right: gap, Overwrite: true}),
-		tablewriter.WithTrimSpace(tw.Off), tablewriter.WithTrimLine(tw.Off),
-		tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{PerColumn: alignment}),
-	)
-	for _, cells := range grid {
-		if strings.Join(cells, "") == "" {
-			cells[0] = " " // an empty row would be dropped
+	table := tablewriter.NewWriter(&out)
+	alignment := make([]int, len(columns))
+	for i, column := range columns {
+		table.SetColMinWidth(i, widths[i])
+		alignment[i] = tablewriter.ALIGN_LEFT
+		if column.Right {
+			alignment[i] = tablewriter.ALIGN_RIGHT
 		}
-		_ = table.Append(cells) // neither fails on strings and a buffer
 	}
-	_ = table.Render()
-	return bytes.Split(out.Bytes(), []byte("\n"))
+	table.SetColumnAlignment(alignment)
+	table.SetAutoWrapText(false)
+	table.SetBorder(false)
+	table.SetNoWhiteSpace(true)
+	table.SetTablePadding(gap)
+	table.AppendBulk(grid)
+	table.Render()
+	return bytes.Split(out.Bytes(), []byte("\n"))[:len(grid)]
 }

@@ -2,13 +2,15 @@ package snapshot
 
 import (
 	"bytes"
-	"encoding/json"
+	stdjson "encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"strings"
+
+	"github.com/segmentio/encoding/json"
 
 	"sycltool/pkg/inventory"
 	"sycltool/pkg/problem"
@@ -109,12 +111,13 @@ func checkHeader(kind string, schema int) error {
 // explain words a decoding error. A foreign or newer file is called that,
 // whatever else is odd about it.
 func explain(content []byte, err error) error {
-	var syntax *json.SyntaxError
+	// The standard decoder is slower, but says where the fault is.
+	var syntax *stdjson.SyntaxError
 	var header struct {
 		Kind   string
 		Schema int
 	}
-	if errors.As(json.Unmarshal(content, &header), &syntax) {
+	if errors.As(stdjson.Unmarshal(content, &header), &syntax) {
 		if int(syntax.Offset) >= len(bytes.TrimRight(content, " \t\r\n")) && !strings.Contains(syntax.Error(), "after top-level") {
 			return errors.New("it is cut short")
 		}
@@ -123,7 +126,7 @@ func explain(content []byte, err error) error {
 	if headerErr := checkHeader(header.Kind, header.Schema); headerErr != nil {
 		return headerErr
 	}
-	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
+	if mismatch := (*stdjson.UnmarshalTypeError)(nil); errors.As(stdjson.Unmarshal(content, new(Snapshot)), &mismatch) {
 		return fmt.Errorf("%s cannot be a JSON %s", mismatch.Field, mismatch.Value)
 	}
 	return err

@@ -11,6 +11,8 @@ import (
 // Fault is the end of a worker in the middle of a call.
 type Fault struct {
 	Hung bool
+	// Waited is how long a worker that hung had been at its step.
+	Waited time.Duration
 	// How is a verb phrase, such as "crashed (SIGSEGV)".
 	How  string
 	Step Step

@@ -7,9 +7,14 @@
 package worker
 
 import (
+	"bufio"
 	"context"
-	"encoding/json"
+	"io"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	"sycltool/pkg/problem"
 )
@@ -24,27 +29,46 @@ const (
 	stepFD
 )
 
-type request struct {
-	Op    string
-	Input json.RawMessage
+// A message is two lines: a head and a body in JSON. A request's head names the
+// operation. A reply's is empty, or failedHead if the body is a failure.
+type message struct {
+	head string
+	body []byte
 }
 
-type reply struct {
-	Output  json.RawMessage  `json:",omitempty"`
-	Problem *problem.Problem `json:",omitempty"`
-	Status  problem.Status   `json:",omitempty"`
-	Error   string           `json:",omitempty"`
+const failedHead = "failed"
+
+type failure struct {
+	Problem *problem.Problem
+	Status  problem.Status
+	Message string
+}
+
+func (m message) write(pipe io.Writer) error {
+	_, err := pipe.Write(slices.Concat([]byte(m.head), newline, m.body, newline))
+	return err
+}
+
+var newline = []byte("\n")
+
+func readMessage(pipe *bufio.Reader) (message, error) {
+	head, err := pipe.ReadString('\n')
+	if err != nil {
+		return message{}, err
+	}
+	body, err := pipe.ReadBytes('\n')
+	return message{strings.TrimSpace(head), body}, err
 }
 
 // Op is a function that runs in a worker.
 type Op[In, Out any] struct{ name string }
 
-var operations = map[string]func(json.RawMessage) (any, error){}
+var operations = map[string]func([]byte) (any, error){}
 
 // Define registers an operation. It is for package-level variables, so that
 // parent and worker know the same ones.
 func Define[In, Out any](name string, run func(In) (Out, error)) Op[In, Out] {
-	operations[name] = func(encoded json.RawMessage) (any, error) {
+	operations[name] = func(encoded []byte) (any, error) {
 		var in In
 		if err := json.Unmarshal(encoded, &in); err != nil {
 			return nil, err
@@ -63,7 +87,7 @@ func (op Op[In, Out]) Call(ctx context.Context, p *Process, patience time.Durati
 	if err != nil {
 		return out, err
 	}
-	output, err := p.call(ctx, patience, request{op.name, input})
+	output, err := p.call(ctx, patience, message{op.name, input})
 	if err != nil {
 		return out, err
 	}

@@ -1,14 +1,15 @@
 package worker
 
 import (
+	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"sync"
 	"syscall"
 	"time"
 
+	"github.com/segmentio/encoding/json"
 	"golang.org/x/sys/unix"
 )
 
@@ -20,7 +21,7 @@ type Process struct {
 	pid      int
 	requests *os.File
 	steps    *os.File
-	replies  chan reply
+	replies  chan message
 	output   *capture
 	exited   chan struct{}
 	status   syscall.WaitStatus
@@ -74,7 +75,7 @@ func start(env []string) (*Process, error) {
 	}
 	p := &Process{
 		pid: pid, requests: requests[1], steps: steps, output: newCapture(output[0]),
-		replies: make(chan reply, 1), exited: make(chan struct{}),
+		replies: make(chan message, 1), exited: make(chan struct{}),
 	}
 	go p.readReplies(replies[0])
 	go p.awaitExit()
@@ -89,12 +90,12 @@ func closeAll(files ...*os.File) {
 
 func (p *Process) readReplies(pipe *os.File) {
 	defer closeAll(pipe)
-	for decoder := json.NewDecoder(pipe); ; {
-		var r reply
-		if decoder.Decode(&r) != nil {
+	for reader := bufio.NewReader(pipe); ; {
+		reply, err := readMessage(reader)
+		if err != nil {
 			return
 		}
-		p.replies <- r
+		p.replies <- reply
 	}
 }
 
@@ -140,45 +141,51 @@ func (p *Process) step() Step {
 	return parseStep(page)
 }
 
-func (p *Process) call(ctx context.Context, patience time.Duration, r request) (json.RawMessage, error) {
+func (p *Process) call(ctx context.Context, patience time.Duration, request message) ([]byte, error) {
 	// A large request blocks until it is read, and a dead worker shows in await.
-	go func() { _ = json.NewEncoder(p.requests).Encode(r) }()
-	answer, fault := p.await(ctx, patience)
-	switch {
-	case fault != nil:
+	go func() { _ = request.write(p.requests) }()
+	reply, fault := p.await(ctx, patience)
+	if fault != nil {
 		return nil, fault
-	case answer.Problem != nil:
-		answer.Problem.Status = answer.Status
-		return nil, answer.Problem
-	case answer.Error != "":
-		return nil, &Failure{answer.Error, p.step()}
 	}
-	return answer.Output, nil
+	if reply.head != failedHead {
+		return reply.body, nil
+	}
+	var f failure
+	if err := json.Unmarshal(reply.body, &f); err != nil {
+		return nil, err
+	}
+	if f.Problem != nil {
+		f.Problem.Status = f.Status
+		return nil, f.Problem
+	}
+	return nil, &Failure{f.Message, p.step()}
 }
 
-func (p *Process) await(ctx context.Context, patience time.Duration) (reply, *Fault) {
+func (p *Process) await(ctx context.Context, patience time.Duration) (message, *Fault) {
 	const pollInterval, slow = 50 * time.Millisecond, 1500 * time.Millisecond
 	poll := time.NewTicker(pollInterval)
 	defer poll.Stop()
 	lastStep, lastChange := Step{}, time.Now()
 	hang := func() *Fault {
 		p.Kill()
-		return &Fault{Hung: true, How: describeHang(time.Since(lastChange)), Step: p.step(), Output: p.TakeOutput()}
+		waited := time.Since(lastChange)
+		return &Fault{Hung: true, Waited: waited, How: describeHang(waited), Step: p.step(), Output: p.TakeOutput()}
 	}
 	for {
 		select {
 		case answer := <-p.replies:
 			return answer, nil
 		case <-p.exited:
-			return reply{}, &Fault{How: describeExit(p.status), Step: p.step(), Output: p.TakeOutput()}
+			return message{}, &Fault{How: describeExit(p.status), Step: p.step(), Output: p.TakeOutput()}
 		case <-ctx.Done():
-			return reply{}, hang()
+			return message{}, hang()
 		case now := <-poll.C:
 			if step := p.step(); step != lastStep {
 				lastStep, lastChange = step, now
 			}
 			if patience > 0 && now.Sub(lastChange) > patience {
-				return reply{}, hang()
+				return message{}, hang()
 			}
 			if waited := now.Sub(lastChange); waited > slow && p.OnSlow != nil {
 				p.OnSlow(lastStep, waited)

@@ -1,15 +1,16 @@
 package worker
 
 import (
-	"encoding/json"
+	"bufio"
 	"errors"
 	"io"
 	"os"
 	"runtime"
 	"syscall"
 
+	"github.com/segmentio/encoding/json"
+
 	"sycltool/cshim"
-	"sycltool/pkg/problem"
 )
 
 // Serve is the whole life of a worker process.
@@ -17,6 +18,7 @@ func Serve() error {
 	// Drivers keep state per thread.
 	runtime.LockOSThread()
 	cshim.DieOnFaults()
+	cshim.GrowHeapInStrides()
 	// 1, not 0: it is too small for a core file, and is the one limit that the
 	// kernel also honours when it pipes core dumps to a program.
 	if syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{Cur: 1, Max: 1}) != nil {
@@ -31,34 +33,35 @@ func Serve() error {
 	}
 	stepPage.memory = page
 
-	requests := json.NewDecoder(os.NewFile(requestFD, "requests"))
-	replies := json.NewEncoder(os.NewFile(replyFD, "replies"))
+	requests, replies := bufio.NewReader(os.NewFile(requestFD, "requests")), os.NewFile(replyFD, "replies")
 	for {
-		var r request
-		if err := requests.Decode(&r); errors.Is(err, io.EOF) {
+		request, err := readMessage(requests)
+		if errors.Is(err, io.EOF) {
 			Mark(Step{Action: "shutting down"})
 			cshim.Exit()
-		} else if err != nil {
-			return err
 		}
-		if err := replies.Encode(answer(r)); err != nil {
+		if err == nil {
+			err = answer(request).write(replies)
+		}
+		if err != nil {
 			return err
 		}
 	}
 }
 
-func answer(r request) reply {
-	output, err := operations[r.Op](r.Input)
-	var encoded []byte
+func answer(request message) message {
+	output, err := operations[request.head](request.body)
+	var body []byte
 	if err == nil {
-		encoded, err = json.Marshal(output)
+		body, err = json.Append(nil, output, 0)
 	}
-	var p *problem.Problem
-	switch {
-	case errors.As(err, &p):
-		return reply{Problem: p, Status: p.Status}
-	case err != nil:
-		return reply{Error: err.Error()}
+	if err == nil {
+		return message{"", body}
 	}
-	return reply{Output: encoded}
+	f := failure{Message: err.Error()}
+	if errors.As(err, &f.Problem) {
+		f.Status = f.Problem.Status
+	}
+	body, _ = json.Marshal(f) // plain strings always encode
+	return message{failedHead, body}
 }
