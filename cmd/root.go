@@ -14,6 +14,7 @@ import (
 	"sycltool/pkg/problem"
 	"sycltool/pkg/render"
 	"sycltool/pkg/worker"
+	"sycltool/pkg/worker/spawn"
 )
 
 // defaultTimeout covers a cold node, where each of eight GPUs can take a
@@ -26,7 +27,7 @@ const gcPercent = 300
 // Execute runs a command line and returns its exit status.
 func Execute(arguments []string) problem.Status {
 	debug.SetGCPercent(gcPercent)
-	if len(arguments) == 1 && arguments[0] == worker.Argument {
+	if len(arguments) == 1 && arguments[0] == spawn.Argument {
 		fmt.Fprintln(os.Stderr, "sycltool:", worker.Serve())
 		return problem.BadInput
 	}

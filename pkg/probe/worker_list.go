@@ -60,9 +60,7 @@ var listOp = worker.Define("list", func(request listRequest) (listing, error) {
 	}
 	if request.OpenCLAdapter != "" {
 		if _, err := cshim.Open(request.OpenCLAdapter); err == nil {
-			stop := worker.Prefault()
 			result.Skipped = startOpenCLDrivers()
-			stop()
 		}
 	}
 	worker.Mark(worker.Step{Subject: "the SYCL runtime", Action: "listing devices"})

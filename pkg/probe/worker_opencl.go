@@ -47,26 +47,29 @@ func startOpenCLDrivers() []driverError {
 	failures := make([]driverError, len(libraries))
 	var mutex sync.Mutex
 	var started sync.WaitGroup
-	for i, library := range libraries {
-		started.Go(func() {
-			action := "starting"
-			report := func(next string) {
-				mutex.Lock()
-				defer mutex.Unlock()
-				if next == "" {
-					pending = slices.DeleteFunc(pending, func(other string) bool { return other == library })
-				} else if len(libraries) == 1 {
-					action = next
-				}
-				worker.Mark(worker.Step{Subject: strings.Join(pending, subjectSeparator), Action: action})
+	markPending := func() { worker.Mark(worker.Step{Subject: strings.Join(pending, subjectSeparator), Action: "starting"}) }
+	start := func(i int) {
+		library, action := libraries[i], ""
+		// With several under way, the step can say only which are not done yet.
+		_, err := StartOpenCLDriver(library, func(next string) {
+			if action = next; len(libraries) == 1 {
+				worker.Mark(worker.Step{Subject: library, Action: action})
 			}
-			var last string
-			_, err := StartOpenCLDriver(library, func(next string) { last = next; report(next) })
-			if err != nil && !ldso.Absent(library, err.Error()) {
-				failures[i] = driverError{library, registry.File(library), last, err.Error()}
-			}
-			report("")
 		})
+		if err != nil && !ldso.Absent(library, err.Error()) {
+			failures[i] = driverError{library, registry.File(library), action, err.Error()}
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		pending = slices.DeleteFunc(pending, func(other string) bool { return other == library })
+		markPending()
+	}
+	markPending()
+	for i := 1; i < len(libraries); i++ {
+		started.Go(func() { start(i) })
+	}
+	if len(libraries) > 0 {
+		start(0)
 	}
 	started.Wait()
 	return slices.DeleteFunc(failures, func(f driverError) bool { return f.Library == "" })

@@ -68,8 +68,11 @@ func (e Environ) Without(names ...string) Environ {
 	return changed
 }
 
-// List returns the entries as NAME=VALUE.
+// List returns the entries as NAME=VALUE, or nil if they are this process's own.
 func (e Environ) List() []string {
+	if maps.Equal(e, UserEnviron()) {
+		return nil
+	}
 	list := make([]string, 0, len(e))
 	for name, value := range e {
 		list = append(list, name+"="+value)

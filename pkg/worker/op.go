@@ -19,16 +19,6 @@ import (
 	"sycltool/pkg/problem"
 )
 
-// Argument is the first argument of a worker process.
-const Argument = "__worker"
-
-// The worker's file descriptors, after the standard three.
-const (
-	requestFD = 3 + iota
-	replyFD
-	stepFD
-)
-
 // A message is two lines: a head and a body in JSON. A request's head names the
 // operation. A reply's is empty, or failedHead if the body is a failure.
 type message struct {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/segmentio/encoding/json"
 	"golang.org/x/sys/unix"
+
+	"sycltool/pkg/worker/spawn"
 )
 
 // Process is a running worker.
@@ -31,53 +33,21 @@ type Process struct {
 	reaped  bool
 }
 
-// Start starts a worker with that environment.
+// Start starts a worker with that environment, or with nil this process's own.
 func Start(env []string) (*Process, error) {
-	p, err := start(env)
+	child, err := spawn.Start(env)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start a worker process: %w", err)
 	}
-	return p, nil
-}
-
-func start(env []string) (*Process, error) {
-	var pipes [3][2]*os.File
-	for i := range pipes {
-		var err error
-		if pipes[i][0], pipes[i][1], err = os.Pipe(); err != nil {
-			return nil, err
-		}
-	}
-	requests, replies, output := pipes[0], pipes[1], pipes[2]
-	stepsFD, err := unix.MemfdCreate("sycltool-step", unix.MFD_CLOEXEC)
-	if err != nil {
-		return nil, err
-	}
-	steps := os.NewFile(uintptr(stepsFD), "steps")
-	if err := steps.Truncate(stepPageSize); err != nil {
-		return nil, err
-	}
-	null, err := os.Open(os.DevNull)
-	if err != nil {
-		return nil, err
-	}
-	defer closeAll(null, output[1], requests[0], replies[1])
-
-	// Its own group keeps Ctrl-C from a driver's signal handlers, and the
-	// kernel kills it whenever and however the parent ends.
-	pid, err := syscall.ForkExec("/proc/self/exe", []string{"sycltool", Argument}, &syscall.ProcAttr{
-		Env:   env,
-		Files: []uintptr{null.Fd(), output[1].Fd(), output[1].Fd(), requests[0].Fd(), replies[1].Fd(), steps.Fd()},
-		Sys:   &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL},
-	})
-	if err != nil {
-		return nil, err
+	pipe := func(fd int) *os.File {
+		_ = syscall.SetNonblock(fd, true) // so that Go polls it, and no thread is held
+		return os.NewFile(uintptr(fd), "worker")
 	}
 	p := &Process{
-		pid: pid, requests: requests[1], steps: steps, output: newCapture(output[0]),
-		replies: make(chan message, 1), exited: make(chan struct{}),
+		pid: child.PID, requests: pipe(child.Requests), steps: os.NewFile(uintptr(child.Steps), "steps"),
+		output: newCapture(pipe(child.Output)), replies: make(chan message, 1), exited: make(chan struct{}),
 	}
-	go p.readReplies(replies[0])
+	go p.readReplies(pipe(child.Replies))
 	go p.awaitExit()
 	return p, nil
 }
@@ -136,7 +106,7 @@ func (p *Process) Finish(ctx context.Context, patience time.Duration) *Fault {
 func (p *Process) TakeOutput() string { return p.output.take() }
 
 func (p *Process) step() Step {
-	page := make([]byte, stepPageSize)
+	page := make([]byte, spawn.StepPageSize)
 	_, _ = p.steps.ReadAt(page, 0)
 	return parseStep(page)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"sycltool/cshim"
+	"sycltool/pkg/worker/spawn"
 )
 
 // Serve is the whole life of a worker process.
@@ -24,16 +25,16 @@ func Serve() error {
 	if syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{Cur: 1, Max: 1}) != nil {
 		_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{})
 	}
-	for _, fd := range []int{requestFD, replyFD, stepFD} {
+	for _, fd := range []int{spawn.RequestFD, spawn.ReplyFD, spawn.StepFD} {
 		syscall.CloseOnExec(fd)
 	}
-	page, err := syscall.Mmap(stepFD, 0, stepPageSize, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+	page, err := syscall.Mmap(spawn.StepFD, 0, spawn.StepPageSize, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
 	if err != nil {
-		return errors.New(Argument + " is for sycltool's own use")
+		return errors.New(spawn.Argument + " is for sycltool's own use")
 	}
 	stepPage.memory = page
 
-	requests, replies := bufio.NewReader(os.NewFile(requestFD, "requests")), os.NewFile(replyFD, "replies")
+	requests, replies := bufio.NewReader(os.NewFile(spawn.RequestFD, "requests")), os.NewFile(spawn.ReplyFD, "replies")
 	for {
 		request, err := readMessage(requests)
 		if errors.Is(err, io.EOF) {

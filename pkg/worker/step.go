@@ -3,6 +3,8 @@ package worker
 import (
 	"strings"
 	"sync"
+
+	"sycltool/pkg/worker/spawn"
 )
 
 // Step is what a worker is doing.
@@ -16,8 +18,6 @@ type Step struct {
 // Doing is the action with its detail.
 func (s Step) Doing() string { return strings.TrimSpace(s.Action + " " + s.Detail) }
 
-const stepPageSize = 4096
-
 var stepPage struct {
 	sync.Mutex
 	memory []byte
@@ -29,7 +29,7 @@ func Mark(step Step) {
 	defer stepPage.Unlock()
 	page := stepPage.memory
 	for _, field := range []string{step.Subject, step.Action, step.Detail} {
-		n := copy(page[:stepPageSize/4], field)
+		n := copy(page[:spawn.StepPageSize/4], field)
 		page[n] = 0
 		page = page[n+1:]
 	}

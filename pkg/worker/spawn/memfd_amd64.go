@@ -1,0 +1,5 @@
+package spawn
+
+// memfdCreate is a system call that package syscall lacks. The oneAPI runtime
+// exists for no other architecture.
+const memfdCreate = 319
