@@ -4,11 +4,12 @@ DEPS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sycltool-dev
 CONDA ?= $(or $(shell command -v micromamba || command -v mamba || command -v conda),$(MAMBA_EXE),$(CONDA_EXE))
 
 RELEASES := 2025.1 2025.2 2025.3
+RUNTIMES := $(RELEASES:%=$(DEPS)/sycl-%)
 OLDEST := $(DEPS)/sycl-$(firstword $(RELEASES))
 NEWEST := $(DEPS)/sycl-$(lastword $(RELEASES))
 CXXFLAGS := -std=c++17 -O1 -Wall -Wextra -Werror
 
-.PHONY: build run test bench fixtures clean
+.PHONY: build run test bench lint generate install dist fixtures clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -25,6 +26,34 @@ test: fixtures
 bench: fixtures $(DEPS)/clinfo/.installed
 	go run ./test/bench $(ONLY)
 
+lint: $(DEPS)/lint/.installed
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted" >&2; exit 1; }
+	go vet ./...
+	$(DEPS)/lint/bin/golangci-lint run ./...
+
+generate:
+	go run ./tools/generate
+
+install: build
+	rm -f $(DESTDIR)$(PREFIX)/lib/sycltool/shim-*.so
+	go run ./tools/buildshim $(DESTDIR)$(PREFIX)/lib/sycltool
+	install -D build/bin/sycltool $(DESTDIR)$(PREFIX)/bin/sycltool
+	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/man/man1 man/*.1
+	install -D -m 644 completions/sycltool.bash $(DESTDIR)$(PREFIX)/share/bash-completion/completions/sycltool
+	install -D -m 644 completions/_sycltool $(DESTDIR)$(PREFIX)/share/zsh/site-functions/_sycltool
+	install -D -m 644 completions/sycltool.fish $(DESTDIR)$(PREFIX)/share/fish/vendor_completions.d/sycltool.fish
+
+# Packages are built with g++ 8 against glibc 2.28, so that they start on cluster
+# systems. conda's compilers would add their own folder as an RPATH.
+OLD_GCC := $(DEPS)/old-gcc/bin/x86_64-conda-linux-gnu
+PORTABLE := -specs=$(CURDIR)/build/portable.specs
+
+dist: $(DEPS)/old-gcc/.installed $(DEPS)/goreleaser/.installed $(RUNTIMES:%=%/.installed)
+	rm -rf build/lib-portable && mkdir -p build
+	$(OLD_GCC)-gcc -dumpspecs > build/portable.specs
+	CXX="$(OLD_GCC)-g++ $(PORTABLE)" go run ./tools/buildshim build/lib-portable $(RUNTIMES)
+	PORTABLE_CC="$(OLD_GCC)-gcc $(PORTABLE)" $(DEPS)/goreleaser/bin/goreleaser release --snapshot --clean
+
 clean:
 	rm -rf build dist
 
@@ -35,6 +64,9 @@ packages.sycl-2025.3 := intel-sycl-rt=2025.3.2 intel-opencl-rt=2025.3.2
 packages.compiler := dpcpp_impl_linux-64=2025.3.2
 packages.pocl := pocl-cpu=7.1
 packages.clinfo := clinfo
+packages.lint := golangci-lint=2.12
+packages.goreleaser := goreleaser=2.11
+packages.old-gcc := gxx_impl_linux-64=8 sysroot_linux-64=2.28
 # Later loaders need a newer libstdc++ than the system's, which the oracle loads.
 packages.level-zero := level-zero=1.21.2
 
@@ -58,7 +90,14 @@ build/test/oracle: test/oracle/oracle.cpp $(OLDEST)/.installed
 	$(CXX) $(CXXFLAGS) -Wno-deprecated-declarations -DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING -isystem $(OLDEST)/include \
 		$< -o $@ $(OLDEST)/lib/libsycl.so -Wl,--allow-shlib-undefined
 
-fixtures: build build/test/oracle $(NEWEST)/bin/sycl-ls $(DEPS)/pocl/.installed $(DEPS)/level-zero/.installed \
+SHIM_SOURCES := $(wildcard cshim/src/*) pkg/shimbuild/compile.go
+
+build/lib-prebuilt/.built: $(SHIM_SOURCES) $(RUNTIMES:%=%/.installed)
+	rm -rf $(@D)
+	go run ./tools/buildshim $(@D) $(RUNTIMES)
+	touch $@
+
+fixtures: build build/test/oracle build/lib-prebuilt/.built $(NEWEST)/bin/sycl-ls $(DEPS)/pocl/.installed $(DEPS)/level-zero/.installed \
 		$(patsubst test/drivers/%.cpp,build/test/scripted-%.so,$(wildcard test/drivers/*.cpp)) \
 		$(foreach release,2024.2 $(RELEASES),$(DEPS)/sycl-$(release)/.installed)
 	@ln -sfn $(DEPS) build/deps

@@ -139,6 +139,9 @@ func (a *app) pick(source inventory.Source, names selector.Names, resolve resolv
 		return nil, err
 	case len(names) > 0:
 		devices, err = resolve(names, source, devices)
+		if session, live := source.(*probe.Session); live && session.Narrowed && problem.Is(err, selector.NoMatchCode) {
+			err = withEveryCandidate(err, session, names)
+		}
 	case len(devices) == 0 && len(source.Problems()) > 0:
 		err = source.Problems()[0] // which says more than that there are none
 	case len(devices) == 0:
@@ -148,6 +151,16 @@ func (a *app) pick(source inventory.Source, names selector.Names, resolve resolv
 		source.Describe(devices, keys)
 	}
 	return devices, err
+}
+
+// withEveryCandidate words a miss again, with the devices of the backends that were skipped.
+func withEveryCandidate(miss error, narrowed *probe.Session, names selector.Names) error {
+	whole := narrowed.Session(narrowed.Env)
+	roots, _ := whole.List(inventory.Query{Keys: names.Query().Keys})
+	if _, err := names.All(whole, roots); len(roots) > 0 && err != nil {
+		return err
+	}
+	return miss
 }
 
 // withAspects adds what a document always carries.

@@ -105,7 +105,7 @@ inline void launch(Arguments &in, Reply &out) {
   const sycl::event event = dimensions == 1   ? submit<1>(queue, kernel, in)
                             : dimensions == 2 ? submit<2>(queue, kernel, in)
                                               : submit<3>(queue, kernel, in);
-  finish(queue);
+  finish(queue, event);
   if (!queue.has_property<sycl::property::queue::enable_profiling>())
     return;
   out.number(event.get_profiling_info<sycl::info::event_profiling::command_start>());

@@ -32,7 +32,9 @@ inline AsyncErrors async_errors;
 
 inline void on_async_errors(sycl::exception_list errors) { async_errors.collect(errors); }
 
-inline void finish(sycl::queue &queue) {
+// A driver may report a failed command on its event, or on its queue.
+inline void finish(sycl::queue &queue, sycl::event event) {
+  event.wait();
   queue.wait_and_throw();
   async_errors.rethrow();
 }
@@ -135,7 +137,7 @@ inline void copy(Arguments &in, Reply &) {
   auto &queue = in.object<sycl::queue>();
   Memory to = memory_of(in.value()), from = memory_of(in.value());
   const size_t size = in.number();
-  queue.submit([&](sycl::handler &handler) {
+  const sycl::event event = queue.submit([&](sycl::handler &handler) {
     auto reader = [&] { return sycl::accessor(*from.buffer, handler, size, sycl::read_only); };
     auto writer = [&] {
       return sycl::accessor(*to.buffer, handler, size, sycl::write_only, sycl::no_init);
@@ -149,7 +151,7 @@ inline void copy(Arguments &in, Reply &) {
     else
       handler.memcpy(to.pointer, from.pointer, size);
   });
-  finish(queue);
+  finish(queue, event);
 }
 
 } // namespace shim

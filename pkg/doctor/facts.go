@@ -5,6 +5,7 @@ package doctor
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"sycltool/cshim"
@@ -114,7 +115,13 @@ var loadOp = worker.Define("load", func(request loadRequest) (Library, error) {
 		_ = cshim.LoadRuntime(request.Libsycl) // its own failure is found apart
 	}
 	result := Library{Companions: map[string]string{}}
-	if _, err := cshim.OpenStrictly(request.Path); err != nil {
+	// Only an adapter is held to its every symbol: that is how a loader too old for
+	// it shows. Intel's maths libraries, under libsycl, crash when bound so.
+	open := cshim.Open
+	if strings.HasPrefix(filepath.Base(request.Path), "libur_adapter") {
+		open = cshim.OpenStrictly
+	}
+	if _, err := open(request.Path); err != nil {
 		result.Error = err.Error()
 	}
 	for _, name := range []string{libstdcxx, unifiedLoader} {

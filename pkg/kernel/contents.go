@@ -52,13 +52,17 @@ func (a *Argument) bind(typ numeric, count uint64) (binding, error) {
 
 // encodeElement takes one number for each component, or one for them all.
 func encodeElement(typ numeric, values string) ([]byte, error) {
-	switch given := strings.Count(values, ",") + 1; {
+	data, err := encodeList(numeric{typ.scalar, 1}, values)
+	given := len(data) / typ.size
+	switch {
+	case err != nil:
+		return nil, err
 	case given == 1:
-		values = strings.Repeat(values+",", typ.width-1) + values
+		data = bytes.Repeat(data, typ.width)
 	case given != typ.width:
 		return nil, fmt.Errorf("%s takes %s, not %d", typ, text.Count(typ.width, "number"), given)
 	}
-	return encodeList(typ, values)
+	return append(data, make([]byte, int(typ.stride())-len(data))...), nil
 }
 
 func encodeList(typ numeric, values string) ([]byte, error) {

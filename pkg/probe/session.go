@@ -16,6 +16,9 @@ import (
 // Session is one look at a machine in one environment. It is an inventory.Source.
 type Session struct {
 	*Machine
+	// Narrowed is set once List has left out backends that the query did not need.
+	Narrowed bool
+
 	env      syclrt.Environ
 	lanes    []*lane
 	roots    []*inventory.Device
@@ -58,9 +61,8 @@ func (s *Session) Report(p *problem.Problem) { s.problems = problem.Unique(appen
 // List implements inventory.Source.
 func (s *Session) List(query inventory.Query) ([]*inventory.Device, error) {
 	c := s.choice(s.env)
-	narrowed := c.narrowed(query)
-	if narrowed != nil {
-		c = s.choice(narrowed)
+	if env := c.narrowed(query); env != nil {
+		c, s.Narrowed = s.choice(env), true
 	}
 	// A selector that hides devices hides their numbers too. A second listing recovers them.
 	var unfiltered []*inventory.Device
@@ -73,7 +75,7 @@ func (s *Session) List(query inventory.Query) ([]*inventory.Device, error) {
 		return nil, err
 	}
 	s.adopt(result)
-	whole := narrowed == nil && len(result.lanes) == 1 && result.partial == nil
+	whole := !s.Narrowed && len(result.lanes) == 1 && result.partial == nil
 	inventory.Number(s.roots, inventory.Coverage{AllBackends: whole, Partial: result.partial})
 	s.Describe(s.roots, query.Keys)
 	if whole {

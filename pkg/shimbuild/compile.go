@@ -23,6 +23,8 @@ const FailedCode = "shim-unavailable"
 var flags = []string{
 	"-std=c++17", "-O1", "-shared", "-fPIC", "-fvisibility=hidden", "-pipe", "-s",
 	"-Wall", "-Wextra", "-Wno-deprecated-declarations", "-DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING",
+	// SYCL's headers assert on a driver's error, which is better reported than aborted on.
+	"-DNDEBUG",
 	// A shim that needs a symbol the runtime lacks must fail to load, not crash later.
 	"-Wl,-z,now",
 }

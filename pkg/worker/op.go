@@ -78,8 +78,8 @@ func (op Op[In, Out]) Call(ctx context.Context, p *Process, patience time.Durati
 		return out, err
 	}
 	output, err := p.call(ctx, patience, message{op.name, input})
-	if err != nil {
-		return out, err
+	if err == nil {
+		err = json.Unmarshal(output, &out)
 	}
-	return out, json.Unmarshal(output, &out)
+	return out, err
 }

@@ -20,6 +20,9 @@ var Root = func() string {
 // Newest is the runtime that tests use unless they name another.
 const Newest = "2025.3"
 
+// Releases are the runtimes that tests cover, oldest first.
+var Releases = []string{"2025.1", "2025.2", Newest}
+
 // Built returns a path under the build folder.
 func Built(path ...string) string {
 	return filepath.Join(append([]string{Root, "build"}, path...)...)

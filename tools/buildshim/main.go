@@ -1,7 +1,9 @@
 // Command buildshim compiles prebuilt shims, one for each runtime, with the
 // code that compiles one on first use. Warnings are errors.
 //
-//	buildshim FOLDER RUNTIME...
+//	buildshim FOLDER [RUNTIME...]
+//
+// With no RUNTIME it takes the one that sycltool would use, if there is one.
 package main
 
 import (
@@ -9,19 +11,27 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"sycltool/pkg/problem"
 	"sycltool/pkg/shimbuild"
 	"sycltool/pkg/syclrt"
 )
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) < 3 {
-		log.Fatal("usage: buildshim FOLDER RUNTIME...")
+	if len(os.Args) < 2 {
+		log.Fatal("usage: buildshim FOLDER [RUNTIME...]")
 	}
-	for _, prefix := range os.Args[2:] {
-		if err := build(os.Args[1], prefix); err != nil {
-			log.Fatalf("%s: %+v", prefix, err)
+	prefixes := os.Args[2:]
+	if len(prefixes) == 0 {
+		prefixes = []string{""}
+	}
+	for _, prefix := range prefixes {
+		if err := build(os.Args[1], prefix); problem.Is(err, syclrt.MissingCode) {
+			log.Print("there is no SYCL runtime here, so sycltool will compile its shim on first use")
+		} else if err != nil {
+			log.Fatal(err, "\n", strings.Join(problem.From(err).Evidence, "\n"))
 		}
 	}
 }

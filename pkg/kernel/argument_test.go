@@ -1,0 +1,80 @@
+package kernel
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func valuesOf(b binding) (values []string) {
+	typ, content := b.numeric(), b.content()
+	for n := range uint64(len(content)) / typ.stride() * uint64(typ.width) {
+		values = append(values, typ.format(content[typ.offset(n):]))
+	}
+	return values
+}
+
+// Whatever binds must have the size that it claims, and print as a list that gives it back.
+func checkArgument(t *testing.T, input, typeName string) {
+	a, err := ParseArgument(input)
+	typ, known := parseType(typeName)
+	if err != nil || !known || !a.isBuffer() || a.kind == fileKind || a.kind == rawKind {
+		return
+	}
+	b, err := a.bind(typ, 3)
+	if err != nil || b.Count > 1000 {
+		return
+	}
+	if uint64(len(b.content())) != b.size() || b.Count == 0 {
+		t.Fatalf("%s as %s has %d bytes, and claims %d", input, typ, len(b.content()), b.size())
+	}
+	list := Argument{kind: listKind, value: strings.Join(valuesOf(b), ",")}
+	if again, err := list.bind(typ, 0); err != nil || !slices.Equal(valuesOf(again), valuesOf(b)) {
+		t.Errorf("%s as %s prints as %s, which does not read back: %v", input, typ, list.value, err)
+	}
+}
+
+func TestAnyArgument(t *testing.T) {
+	pieces := strings.Split("1|-1|255|256|2.5|1e40|nan|0x10|,|,| |@|@4|:", "|")
+	types := strings.Fields("char uchar short int3 ulong long half float2 double")
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 20000 {
+		input := Kinds[random.IntN(4)] + ":"
+		for range random.IntN(5) {
+			input += pieces[random.IntN(len(pieces))]
+		}
+		checkArgument(t, input, types[random.IntN(len(types))])
+	}
+}
+
+func FuzzArgument(f *testing.F) {
+	for _, seed := range []string{"x=float:seq:1,2@8", "fill:1,2", "list:1,2,3,4", "zeros@3"} {
+		f.Add(seed, "int2")
+	}
+	f.Fuzz(checkArgument)
+}
+
+func TestValueFilesAsPeopleSaveThem(t *testing.T) {
+	for content, want := range map[string]string{
+		"1 2\n3\n":                          "1 2 3",
+		"\ufeff1,\t2,\r\n\r\n\"3\"":         "1 2 3",
+		"\xff\xfe1\x00 \x002\x00 \x003\x00": "1 2 3",
+		"010 0x10 18446744073709551615":     "10 16 18446744073709551615",
+		"1\n2,,3\n":                         "line 2: a value is missing",
+		"1;2\n":                             `line 1: "1;2" is not a valid ulong`,
+		"\x01\x00\x00\x00":                  "raw:PATH",
+	} {
+		path := filepath.Join(t.TempDir(), "my values@1.txt")
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		a, _ := ParseArgument("file:" + path)
+		typ, _ := parseType("ulong")
+		if b, err := a.bind(typ, 0); err != nil && !strings.Contains(err.Error(), want) || err == nil && strings.Join(valuesOf(b), " ") != want {
+			t.Errorf("%q gives %v, %v; want %s", content, b.Data, err, want)
+		}
+	}
+}
