@@ -58,7 +58,7 @@ func open(name string, flags C.int) (Library, error) {
 	cName := C.CString(name)
 	defer C.free(unsafe.Pointer(cName))
 	var text *C.char
-	handle := C.open_library(cName, flags, &text)
+	handle := C.open_library(cName, flags, &text) //nolint:gocritic // about cgo's own generated check
 	if handle == nil {
 		defer C.free(unsafe.Pointer(text))
 		return Library{}, errors.New(C.GoString(text))

@@ -186,8 +186,8 @@ func (f *Facts) hasBackend(backend string) bool {
 	return slices.ContainsFunc(f.Everything, func(d *inventory.Device) bool { return d.Backend == backend })
 }
 
-func (f *Facts) hasCard(vendor uint64) bool {
-	return slices.ContainsFunc(f.System.GPUs, func(g host.GPU) bool { return g.Vendor == vendor })
+func (f *Facts) hasIntelCard() bool {
+	return slices.ContainsFunc(f.System.GPUs, func(g host.GPU) bool { return g.Vendor == host.Intel })
 }
 
 func (f *Facts) visibleGPUs() []*inventory.Device {

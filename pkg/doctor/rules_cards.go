@@ -126,7 +126,7 @@ func vendorBackend(f *Facts, card host.GPU) *problem.Problem {
 			WithEvidence(fmt.Sprintf("there is no %s in %s or on the library path", syclrt.AdapterName(backend.Name), f.Runtime.Folder())).
 			WithFix("install a %s adapter made for this release of the runtime, or build DPC++ with --%s", backend.Name, backend.Name)
 		if vendor.Path == "" {
-			p.WithEvidence(backend.Driver + ", the vendor's library, is missing too")
+			p = p.WithEvidence(backend.Driver + ", the vendor's library, is missing too")
 		}
 		return p
 	case vendor.Path == "":
@@ -151,11 +151,11 @@ func unexplained(f *Facts, card host.GPU) *problem.Problem {
 		WithEvidence(fmt.Sprintf("it is bound to %s on kernel %s, and its node opens", card.Driver, f.System.Kernel)).
 		WithFix("the cause is not known; most often the user-space driver is older than the card or the kernel, so update it")
 	if said := f.intelDriverSaid("FATAL", "WARNING"); card.Vendor == host.Intel {
-		p.WithEvidence(said...)
+		p = p.WithEvidence(said...)
 	}
 	if card.Vendor == host.Intel && strings.HasPrefix(f.System.Kernel, "6.8.") {
 		p.Fix += ". On kernel 6.8, drivers up to 24.05 need this stopgap"
-		p.WithCommands("export NEOReadDebugKeys=1 OverrideGpuAddressSpace=48")
+		p = p.WithCommands("export NEOReadDebugKeys=1 OverrideGpuAddressSpace=48")
 	}
 	return p
 }
@@ -172,10 +172,10 @@ func wsl(f *Facts) []*problem.Problem {
 	}
 	p := fault(atDeviceNode, "wsl-no-gpu", "WSL", "no GPU reaches this WSL system")
 	if w.DXG.Err != 0 {
-		p.WithEvidence(fmt.Sprintf("open(/dev/dxg, O_RDWR): %v", w.DXG.Err))
+		p = p.WithEvidence(fmt.Sprintf("open(/dev/dxg, O_RDWR): %v", w.DXG.Err))
 	}
 	if !w.HasLibraries {
-		p.WithEvidence("/usr/lib/wsl/lib does not exist")
+		p = p.WithEvidence("/usr/lib/wsl/lib does not exist")
 	}
 	if f.System.Container != "" {
 		return one(p.WithFix("start the container with --device /dev/dxg -v /usr/lib/wsl:/usr/lib/wsl"))
@@ -184,7 +184,7 @@ func wsl(f *Facts) []*problem.Problem {
 }
 
 func missingByPath(f *Facts) []*problem.Problem {
-	if f.System.Container == "" || f.System.HasByPath || !f.hasCard(host.Intel) || len(inventoryCards(f)) < 2 {
+	if f.System.Container == "" || f.System.HasByPath || !f.hasIntelCard() || len(inventoryCards(f)) < 2 {
 		return nil
 	}
 	return one(advice(atDeviceNode, "no-by-path", "/dev/dri/by-path", "this container has several GPUs but no /dev/dri/by-path, which oneCCL needs").

@@ -44,13 +44,13 @@ func filteredDevices(f *Facts) []*problem.Problem {
 		switch {
 		case setting.Name == syclrt.AllowlistVariable:
 			p.Code = "hidden-by-allowlist"
-			p.WithFix("to see them, set the allowlist empty; device numbers may move").WithCommands(f.export(setting.Name, ""))
+			p = p.WithFix("to see them, set the allowlist empty; device numbers may move").WithCommands(f.export(setting.Name, ""))
 		case f.System.Scheduler != "" && slices.Contains(hidden.Masks, setting.Name):
-			p.WithFix("%s sets this to hand out devices, so leave it; ask for more GPUs if the job needs them", f.System.Scheduler)
+			p = p.WithFix("%s sets this to hand out devices, so leave it; ask for more GPUs if the job needs them", f.System.Scheduler)
 		case setting.File != "":
-			p.WithFix("to see them, override it").WithCommands(f.export(setting.Name, "*:*"))
+			p = p.WithFix("to see them, override it").WithCommands(f.export(setting.Name, "*:*"))
 		default:
-			p.WithFix("to see them, unset it; if you did not set it, a module or a profile did").WithCommands("unset " + setting.Name)
+			p = p.WithFix("to see them, unset it; if you did not set it, a module or a profile did").WithCommands("unset " + setting.Name)
 		}
 		findings = append(findings, p)
 	}
@@ -112,10 +112,10 @@ func integratedGPU(f *Facts) []*problem.Problem {
 	if slices.Contains(integrated, best) {
 		p.Message = fmt.Sprintf("the default device is the integrated %s, not the discrete %s", best.Name, wanted.Name)
 	}
-	p.WithEvidence(fmt.Sprintf("the default selector ignores the difference: it scores %s %v and %s %v",
+	p = p.WithEvidence(fmt.Sprintf("the default selector ignores the difference: it scores %s %v and %s %v",
 		integrated[0].ID, integrated[0].Get(inventory.ScoreKey), wanted.ID, wanted.Get(inventory.ScoreKey))).WithFix("to use only the discrete card, select it")
 	if value := selector.EnvFor(inventory.Filter(discrete, func(d *inventory.Device) bool { return d.Backend == wanted.Backend })); value != "" {
-		p.WithCommands(f.export(selector.Variable, value))
+		p = p.WithCommands(f.export(selector.Variable, value))
 	}
 	return one(p)
 }

@@ -134,7 +134,7 @@ func isIntelGPU(d *inventory.Device) bool {
 
 func onlyOpenCL(f *Facts) []*problem.Problem {
 	missing := f.missingLevelZero()
-	if !f.hasCard(host.Intel) || f.hasBackend(syclrt.LevelZero) || len(missing) == 0 || !slices.ContainsFunc(f.Everything, isIntelGPU) {
+	if !f.hasIntelCard() || f.hasBackend(syclrt.LevelZero) || len(missing) == 0 || !slices.ContainsFunc(f.Everything, isIntelGPU) {
 		return nil
 	}
 	return one(advice(atVendorDriver, "no-level-zero", syclrt.LevelZero, "Intel's GPU is there only through OpenCL, and many programs want Level Zero").
@@ -160,7 +160,7 @@ func kernelLimits(f *Facts) []*problem.Problem {
 		findings = append(findings, advice(atQueue, "no-spirv", ids, "SYCL kernels come as SPIR-V, which %s cannot take", ids).
 			WithEvidence("cl_khr_il_program is absent").WithFix("use a build of that driver with SPIR-V support"))
 	}
-	if !f.hasCard(host.Intel) || !slices.ContainsFunc(f.Visible, isIntelGPU) {
+	if !f.hasIntelCard() || !slices.ContainsFunc(f.Visible, isIntelGPU) {
 		return findings
 	}
 	if f.Libraries["libigc.so.2"].Path == "" && f.Libraries["libigc.so.1"].Path == "" {

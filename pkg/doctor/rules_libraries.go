@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"sycltool/pkg/host"
 	"sycltool/pkg/ldso"
 	"sycltool/pkg/probe"
 	"sycltool/pkg/problem"
@@ -104,7 +103,7 @@ func librariesFail(f *Facts) []*problem.Problem {
 	var major, minor int
 	loader := f.Libraries[levelZero].Path
 	if n, _ := fmt.Sscanf(filepath.Base(loader), "libze_loader.so.%d.%d", &major, &minor); n == 2 && major == 1 && minor < 8 &&
-		f.hasCard(host.Intel) && !f.hasBackend(syclrt.LevelZero) {
+		f.hasIntelCard() && !f.hasBackend(syclrt.LevelZero) {
 		findings = append(findings, fault(atLoader, "loader-too-old", levelZero, "the Level Zero loader is older than 1.8, the least that the runtime accepts").
 			WithEvidence("it is "+loader).WithFix("update it").WithCommands(f.install(levelZeroPackages)...))
 	}
@@ -147,7 +146,7 @@ func (f *Facts) explainLoad(name string, library Library) *problem.Problem {
 		p := finding("old-libstdcxx", ": the C++ library in use is too old for it").WithFix("put a newer libstdc++ in its place")
 		inUse := f.Libraries[libsycl].Companions[libstdcxx]
 		if prefix := filepath.Dir(filepath.Dir(inUse)); ldso.Exists(filepath.Join(prefix, "conda-meta")) {
-			p.WithEvidence("the one in use is " + inUse).WithFix("update the conda environment's libstdc++, which shadows the system's").
+			p = p.WithEvidence("the one in use is " + inUse).WithFix("update the conda environment's libstdc++, which shadows the system's").
 				WithCommands("conda update --prefix " + f.redactor.shell(prefix) + " --channel conda-forge libstdcxx-ng")
 		}
 		return p
@@ -158,7 +157,7 @@ func (f *Facts) explainLoad(name string, library Library) *problem.Problem {
 	case missing != "":
 		p := finding("library-not-found", ": it needs %s, which is not on the library path", missing).WithFix("install the package that holds %s", missing)
 		if path := f.lookAround(missing); path != "" {
-			p.WithFix("add the folder that holds it").
+			p = p.WithFix("add the folder that holds it").
 				WithCommands("export LD_LIBRARY_PATH=" + f.redactor.shell(filepath.Dir(path)) + `"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"`)
 		}
 		return p
@@ -217,7 +216,7 @@ func noDevices(f *Facts) *problem.Problem {
 		p.Message = "SYCL sees no devices"
 	}
 	if f.OpenCL.Registry.Loader != "" {
-		p.WithEvidence(fmt.Sprintf("the OpenCL loader reads %s, and finds %d registered there", f.OpenCL.Registry.Folder, len(f.OpenCL.Registry.Drivers)))
+		p = p.WithEvidence(fmt.Sprintf("the OpenCL loader reads %s, and finds %d registered there", f.OpenCL.Registry.Folder, len(f.OpenCL.Registry.Drivers)))
 	}
 	return p
 }

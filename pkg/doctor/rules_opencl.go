@@ -43,10 +43,10 @@ func staleRegistrations(f *Facts) []*problem.Problem {
 		// An editor's line ending or byte-order mark becomes part of the name.
 		if clean := strings.Trim(d.Library, "\ufeff \t\r\n"); clean != d.Library && ldso.Exists(clean) && d.File != "" {
 			p.Status = problem.No
-			p.WithFix("the file has stray characters around the name; write it afresh").
+			p = p.WithFix("the file has stray characters around the name; write it afresh").
 				WithCommands("echo " + f.redactor.shell(clean) + " | " + asOwner(filepath.Dir(d.File), "tee "+f.redactor.shell(d.File)))
 		} else if d.File != "" {
-			p.WithCommands(f.unregister(d.File))
+			p = p.WithCommands(f.unregister(d.File))
 		}
 		findings = append(findings, p)
 	}
@@ -73,9 +73,9 @@ func unreadRegistrations(f *Facts) []*problem.Problem {
 			fault(atLoader, "unread-registration", d.File, "the OpenCL loader does not read %s, so SYCL misses %s", d.File, d.Devices[0].Name)).
 			WithEvidence("the loader " + registry.Loader + " reads " + registry.Folder)
 		if registry.Variable != "" {
-			p.WithFix("%s replaces the loader's folder; unset it", registry.Variable).WithCommands("unset " + registry.Variable)
+			p = p.WithFix("%s replaces the loader's folder; unset it", registry.Variable).WithCommands("unset " + registry.Variable)
 		} else {
-			p.WithFix("link the registration into that folder").
+			p = p.WithFix("link the registration into that folder").
 				WithCommands(asOwner(registry.Folder, "ln -s "+f.redactor.shell(d.File)+" "+f.redactor.shell(registry.Folder+"/")))
 		}
 		findings = append(findings, p)

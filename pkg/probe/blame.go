@@ -38,7 +38,7 @@ func Blame(subject, who, fix string, err error) *problem.Problem {
 		}
 		if said := text.LastLine(fault.Output); said != "" {
 			const longest = 300
-			p.WithEvidence("its last output: " + said[:min(len(said), longest)])
+			p = p.WithEvidence("its last output: " + said[:min(len(said), longest)])
 		}
 	case p.Step != "":
 		p.Message = who + " failed while " + p.Step + ": " + reason(err)

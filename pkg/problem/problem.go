@@ -5,6 +5,7 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Status is an exit status. A greater one overrides a lesser.
@@ -42,22 +43,25 @@ func Usage(subject, format string, values ...any) *Problem {
 	return New(BadInput, "bad-input", subject, format, values...)
 }
 
-// WithFix says what to do about the problem.
+// WithFix returns a copy that says what to do about the problem.
 func (p *Problem) WithFix(format string, values ...any) *Problem {
-	p.Fix = fmt.Sprintf(format, values...)
-	return p
+	changed := *p
+	changed.Fix = fmt.Sprintf(format, values...)
+	return &changed
 }
 
-// WithEvidence adds the observations that the problem rests on.
+// WithEvidence returns a copy with more of the observations that it rests on.
 func (p *Problem) WithEvidence(lines ...string) *Problem {
-	p.Evidence = append(p.Evidence, lines...)
-	return p
+	changed := *p
+	changed.Evidence = slices.Concat(p.Evidence, lines)
+	return &changed
 }
 
-// WithCommands adds shell commands that carry out the fix.
+// WithCommands returns a copy with more shell commands that carry out the fix.
 func (p *Problem) WithCommands(commands ...string) *Problem {
-	p.Commands = append(p.Commands, commands...)
-	return p
+	changed := *p
+	changed.Commands = slices.Concat(p.Commands, commands)
+	return &changed
 }
 
 func (p *Problem) Error() string { return p.Message }

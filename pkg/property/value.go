@@ -14,14 +14,19 @@ type Value interface {
 	String() string
 }
 
-// The types of Value.
 type (
-	Flag    bool
-	Number  uint64
-	Real    float64
-	Text    string
+	// Flag is a boolean.
+	Flag bool
+	// Number is a count or a size.
+	Number uint64
+	// Real is a fractional number.
+	Real float64
+	// Text is a name, or an enumerator's.
+	Text string
+	// Numbers is a list of sizes.
 	Numbers []uint64
-	Texts   []string
+	// Texts is a list of names.
+	Texts []string
 )
 
 func (v Flag) String() string    { return strconv.FormatBool(bool(v)) }

@@ -26,7 +26,7 @@ type words struct {
 }
 
 // readLoosely makes what sense it can of a string in either language.
-func readLoosely(input string) ([]words, bool) {
+func readLoosely(input string) []words {
 	var all []words
 	vocabulary := slices.Concat(filterBackends, filterTypes, []string{"native_cpu", "fpga", "acc"})
 	for term := range (token{strings.Trim(tidy(input), "[]"), 0}).fields(";") {
@@ -39,13 +39,13 @@ func readLoosely(input string) ([]words, bool) {
 			}
 			for word := range (token{body, 0}).fields(":") {
 				if !w.add(word.text, vocabulary) {
-					return nil, false
+					return nil
 				}
 			}
 			all, previous = append(all, w), w
 		}
 	}
-	return all, len(all) > 0
+	return all
 }
 
 func (w *words) add(word string, vocabulary []string) bool {
@@ -73,7 +73,7 @@ func (w *words) add(word string, vocabulary []string) bool {
 
 // correctFilter returns the valid filter string that input most likely means, or "".
 func correctFilter(input string) string {
-	all, _ := readLoosely(input)
+	all := readLoosely(input)
 	var clauses []string
 	for _, w := range all {
 		if w.negative {
@@ -96,7 +96,7 @@ func correctFilter(input string) string {
 // likely means, or "". A number counted within a type, or across backends,
 // cannot be translated without a machine to count on.
 func correctEnv(input string) string {
-	all, _ := readLoosely(input)
+	all := readLoosely(input)
 	var positive, negative []string
 	for _, w := range all {
 		if w.number != "" && (w.deviceType != "" || w.backend == "") {

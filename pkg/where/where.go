@@ -61,7 +61,7 @@ func invalid(source string, err error) error {
 	}
 	p := problem.Usage(source, "invalid --where: %s", located.Message)
 	if located.Line == 1 && !strings.Contains(source, "\n") {
-		p.WithEvidence(source, strings.Repeat(" ", located.Column)+"^")
+		p = p.WithEvidence(source, strings.Repeat(" ", located.Column)+"^")
 	}
 	return p.WithFix(`write it like max_compute_units >= 448 && "fp64" in aspects && global_mem_size >= 16*GiB`)
 }

@@ -74,7 +74,7 @@ func main() {
 			r.run()
 		}
 	}
-	if strings.Contains("diff", wanted) {
+	if wanted == "" || wanted == "diff" {
 		fleets()
 	}
 }
