@@ -41,7 +41,7 @@ func Read(loader string, getenv func(string) string) (Registry, error) {
 	if err != nil {
 		return Registry{}, err
 	}
-	r := Registry{Loader: loader, Folder: builtInFolder(image), Khronos: !bytes.Contains(image, []byte("OPENCL_VENDOR_PATH"))}
+	r := Registry{Loader: filepath.Clean(loader), Folder: builtInFolder(image), Khronos: !bytes.Contains(image, []byte("OPENCL_VENDOR_PATH"))}
 	if bytes.Contains(image, []byte("OCL_ICD_FILENAMES")) {
 		for _, library := range ldso.Folders(getenv("OCL_ICD_FILENAMES")) {
 			r.Drivers = append(r.Drivers, Driver{Library: library})

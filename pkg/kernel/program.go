@@ -35,11 +35,11 @@ type Kernel struct {
 
 // Figures are the kernel_device_specific descriptors that a Kernel holds.
 var Figures = []property.Property{
-	{Key: "work_group_size", Label: "Work-group size, at most"},
-	{Key: "preferred_work_group_size_multiple", Label: "Preferred multiple"},
+	{Key: "work_group_size", Label: "Work-group size, at most", Traits: property.NeverZero},
+	{Key: "preferred_work_group_size_multiple", Label: "Preferred multiple", Traits: property.NeverZero},
 	{Key: "private_mem_size", Label: "Private memory", Unit: property.Bytes},
-	{Key: "max_sub_group_size", Label: "Sub-group size"},
-	{Key: "max_num_sub_groups", Label: "Sub-groups, at most"},
+	{Key: "max_sub_group_size", Label: "Sub-group size", Traits: property.NeverZero},
+	{Key: "max_num_sub_groups", Label: "Sub-groups, at most", Traits: property.NeverZero},
 	{Key: "compile_sub_group_size", Label: "Required sub-group size"},
 	{Key: "compile_num_sub_groups", Label: "Required sub-groups"},
 }

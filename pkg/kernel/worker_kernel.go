@@ -10,6 +10,7 @@ import (
 
 	"sycltool/cshim"
 	"sycltool/pkg/probe"
+	"sycltool/pkg/property"
 	"sycltool/pkg/queue"
 	"sycltool/pkg/spirv"
 	"sycltool/pkg/text"
@@ -131,6 +132,8 @@ func (r *buildReply) add(name string, kernel cshim.Kernel, parameters []Paramete
 	for _, figure := range Figures {
 		if values, err := kernel.Query(figure.Key); err != nil {
 			k.Unavailable[figure.Key] = err.Error()
+		} else if values[0].Number == 0 && figure.Is(property.NeverZero) {
+			k.Unavailable[figure.Key] = "the driver reports 0, which means that it does not know"
 		} else {
 			k.Figures[figure.Key] = values[0].Number
 		}

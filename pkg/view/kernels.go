@@ -21,10 +21,10 @@ func Kernels(s *render.Screen, device *inventory.Device, source kernel.Source, k
 		for _, figure := range kernel.Figures {
 			value, known := k.Figures[figure.Key]
 			shown := render.Plain.Of(figure.Unit.Format(value))
-			if !known {
-				shown = render.Faint.Of("unavailable")
-			} else if value == 0 && strings.HasPrefix(figure.Key, "compile_") {
+			if value == 0 && strings.HasPrefix(figure.Key, "compile_") {
 				continue // the kernel requires none
+			} else if !known {
+				shown = render.Faint.Of("unavailable")
 			}
 			table.Add(render.Plain.Of("  "+figure.Label), shown)
 		}
