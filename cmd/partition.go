@@ -25,7 +25,7 @@ type partitionDocument struct {
 func (a *app) newPartition() *cobra.Command {
 	var options partitionOptions
 	command := &cobra.Command{
-		Use:   "partition [DEVICE] (--equally N | --counts A,B | --affinity DOMAIN | --cslice)",
+		Use:   "partition [DEVICE] --equally|--counts|--affinity|--cslice ...",
 		Short: "Split a device, and show what the runtime makes",
 		Long: `Call create_sub_devices, and show the compute units that each sub-device
 reports and the parent that the runtime names. With no DEVICE it takes the best

@@ -44,7 +44,7 @@ or one over all the named devices (shared).`,
 	flags.BoolVar(&options.InOrder, "in-order", false, "make in-order queues")
 	flags.BoolVar(&options.Profiling, "profiling", false, "enable profiling")
 	flags.Var(&options.priority, "priority", "queue priority `LEVEL`: low, normal or high")
-	flags.Var(&options.context, "context", "`KIND` of context: default, own or shared")
+	flags.Var(&options.context, "context", "`KIND`: default, own or shared")
 	flags.StringArrayVar(&options.partition, "partition", nil, "test the sub-devices of `SPEC`, such as counts=6,6")
 	flags.BoolVar(&options.bandwidth, "bandwidth", false, "measure copies to, from and within each device")
 	completeChoice(command, "priority", queue.Priorities)

@@ -67,9 +67,9 @@ Exit status: 0 yes, 1 no, 2 bad usage or input, 3 could not find out.`,
 	}
 	flags := root.PersistentFlags()
 	a.output, a.color = choice{"table", outputFormats}, choice{"auto", render.ColorModes}
-	flags.VarP(&a.output, "output", "o", "`format`: table, json, yaml, or name (one id a line)")
-	flags.Var(&a.color, "color", "`when` to use colour: auto, always or never")
-	flags.DurationVar(&a.timeout, "timeout", defaultTimeout, "give up on drivers after this long")
+	flags.VarP(&a.output, "output", "o", "`FORMAT`: table, json, yaml or name")
+	flags.Var(&a.color, "color", "`WHEN`: auto, always or never")
+	flags.DurationVar(&a.timeout, "timeout", defaultTimeout, "give up after this `TIME`")
 	flags.StringVar(&a.runtime, "runtime", "", "use the SYCL runtime installed under `DIR`")
 	flags.StringVar(&a.from, "from", "", "answer from a snapshot `FILE` (- is standard input)")
 	completeChoice(root, "output", outputFormats)

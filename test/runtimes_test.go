@@ -65,7 +65,7 @@ func TestCoreCommandsOnEveryRuntime(t *testing.T) {
 				expect("intel", "queue", 0, "yes")
 				expect("intel", "subgroups --verify", 0, "works")
 				expect("intel", "kernel run testdata/grid.spv --global 2 --local 1 --arg 3 --arg seq --arg zeros --arg local", 0, "1 5")
-				expect("pocl", "partition --counts 6,6", 0, "opencl:cpu:0.1      6")
+				expect("pocl", "partition --counts 6,6", 0, "opencl:cpu:0.1      6  confirmed")
 				expect("aurora-composite", "list --tree level_zero", 0, "level_zero:5.1")
 				expect("arc-desktop", "queue -o name", 0, "level_zero:gpu:1\nopencl:gpu:0")
 				if release == rig.Releases[0] || shim == "oldest prebuilt" {

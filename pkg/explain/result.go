@@ -86,6 +86,6 @@ func (r *Result) setMatches(matches []*inventory.Device) {
 		r.Reason = fmt.Sprintf("the first of %d that tie at score %d", len(tied), score)
 	}
 	if len(tied) < len(matches) {
-		r.note("a program scores 1000 more for each device that it holds a kernel image for, which can change the winner")
+		r.note("a device scores 1000 more in a program that holds kernels for it")
 	}
 }

@@ -99,13 +99,18 @@ func Tree(s *render.Screen, devices []*inventory.Device) {
 // branches visits a tree, giving each device the lines that lead to it.
 func branches(devices []*inventory.Device, trunk string, visit func(branch string, d *inventory.Device)) {
 	for i, d := range devices {
-		twig, below := "├─ ", "│  "
-		if i == len(devices)-1 {
-			twig, below = "└─ ", "   "
-		}
+		twig, below := twigs(i == len(devices)-1)
 		visit(trunk+twig, d)
 		branches(d.SubDevices, trunk+below, visit)
 	}
+}
+
+// twigs returns the lines that lead to a child, and those that run below it.
+func twigs(last bool) (twig, below string) {
+	if last {
+		return "└─ ", "   "
+	}
+	return "├─ ", "│  "
 }
 
 func yesOrNo(yes bool) render.Text {

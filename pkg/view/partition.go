@@ -17,26 +17,31 @@ func Partition(s *render.Screen, device *inventory.Device, splits []partition.Sp
 		byParent[split.Parent] = split
 	}
 	table := &render.Table{Columns: []render.Column{
-		{Header: "DEVICE"}, {Header: "UNITS", Right: true}, {Header: "PARENT"}, {Header: "SELECTOR"}, {Header: "SPLIT", Fit: render.Wrap},
+		{Header: "DEVICE"}, {Header: "UNITS", Right: true}, {Header: "PARENT"}, {Header: "SELECTOR"}, {Header: "SPLIT", Fit: render.Cut},
 	}}
 	var leaves []*inventory.Device
-	addRow := func(branch string, d *inventory.Device) {
-		parent := cell(d, "parent_device")
-		if d.Parent != nil && slices.Contains(byParent[*d.Parent].Unconfirmed, d.ID) {
-			parent = render.Warning.Of("not confirmed")
-		}
+	var add func(d *inventory.Device, parent render.Text, branch, trunk string)
+	add = func(d *inventory.Device, parent render.Text, branch, trunk string) {
 		split, wasSplit := byParent[d.ID]
-		how := render.Plain.Of(split.Request)
-		if split.LeftOver != nil && *split.LeftOver > 0 {
-			how = render.Warning.Format("%s, %s left over", split.Request, text.Count(*split.LeftOver, "unit"))
-		}
+		table.Add(render.Accent.Of(branch+d.ID), cell(d, "max_compute_units"), parent, cell(d, "selector"), render.Plain.Of(split.Request))
 		if !wasSplit {
 			leaves = append(leaves, d)
 		}
-		table.Add(render.Accent.Of(branch+d.ID), cell(d, "max_compute_units"), parent, cell(d, "selector"), how)
+		leftOver := split.LeftOver != nil && *split.LeftOver > 0
+		for i, child := range d.SubDevices {
+			link := render.Good.Of("confirmed")
+			if slices.Contains(split.Unconfirmed, child.ID) {
+				link = render.Warning.Of("not confirmed")
+			}
+			twig, below := twigs(i == len(d.SubDevices)-1 && !leftOver)
+			add(child, link, trunk+twig, trunk+below)
+		}
+		if leftOver {
+			twig, _ := twigs(true)
+			table.Add(render.Warning.Of(trunk+twig+"left over"), number(split.LeftOver))
+		}
 	}
-	addRow("", device)
-	branches(device.SubDevices, "", addRow)
+	add(device, unknown, "", "")
 	s.Table(table)
 	s.Line()
 	if value := selector.EnvFor(leaves); value != "" {
