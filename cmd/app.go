@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -155,12 +156,15 @@ func (a *app) pick(source inventory.Source, names selector.Names, resolve resolv
 
 // withEveryCandidate words a miss again, with the devices of the backends that were skipped.
 func withEveryCandidate(miss error, narrowed *probe.Session, names selector.Names) error {
-	whole := narrowed.Session(narrowed.Env)
-	roots, _ := whole.List(inventory.Query{Keys: names.Query().Keys})
-	if _, err := names.All(whole, roots); len(roots) > 0 && err != nil {
+	return cmp.Or(probe.Meanwhile(func() error {
+		whole := narrowed.Session(narrowed.Env)
+		roots, err := whole.Glance(names.Query().Keys...)
+		if err != nil {
+			return nil
+		}
+		_, err = names.All(whole, roots)
 		return err
-	}
-	return miss
+	})(), miss)
 }
 
 // withAspects adds what a document always carries.

@@ -102,18 +102,23 @@ func (a *app) runCheck(out *answer, options checkOptions, arguments []string) er
 		return err
 	}
 	keys := check.Keys(requirements, need)
-	a.allBackends = property.AnyPositional(keys)
+	a.allBackends = true // a program would meet a fault in any of them
 	// Having no device is an answer here, and with --exactly 0 the right one.
 	var none error
 	if doc.Devices, none = a.pick(source, names, selector.Names.All, keys...); none != nil && len(a.sources) == 0 {
 		return none
 	}
 	if options.usable {
-		results, err := queue.Test(session, check.Run(doc.Devices, requirements, need, true).Passing, queue.Options{})
+		results, err := queue.Test(session, check.Run(doc.Devices, requirements, check.Need{}, true).Passing, queue.Options{})
 		if err != nil {
 			return err
 		}
 		requirements = append(requirements, check.Usable(results))
+		for _, r := range results {
+			if r.Note != "" {
+				a.console.Note(r.Device + ": " + r.Note)
+			}
+		}
 	}
 	doc.Check = check.Run(doc.Devices, requirements, need, len(source.Problems()) == 0)
 	out.names = inventory.IDs(doc.Check.Passing)

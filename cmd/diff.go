@@ -44,6 +44,8 @@ func (a *app) runDiff(out *answer, arguments []string) error {
 	files, anyFolder, err := diff.Files(arguments)
 	switch {
 	case err != nil:
+	case anyFolder && len(files) == 1:
+		err = problem.Usage(arguments[0], "%s is the only snapshot there, so there is nothing to compare", files[0])
 	case anyFolder || len(files) > 2:
 		doc.Groups, doc.Problems = diff.Fleet(files, func(done int) { a.workers.Status("read %d of %d snapshots", done, len(files)) })
 	default:

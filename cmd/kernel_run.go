@@ -96,6 +96,9 @@ func (a *app) runKernel(out *answer, options *kernelOptions, path string) error 
 		return err
 	}
 	if doc.Run, err = program.Run(chosen, launch); err == nil {
+		for _, name := range doc.Run.Short {
+			a.console.Note(name + " has fewer values than there are work-items; a kernel that reads past its end gets garbage")
+		}
 		out.draw = func(s *render.Screen) { view.Run(s, doc.Devices[0], doc.Run) }
 	}
 	return err

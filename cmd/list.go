@@ -144,9 +144,9 @@ func (a *app) keepWhere(devices []*inventory.Device, conditions []check.Requirem
 // keepCards leaves in the document the first device of each card.
 func (a *app) keepCards(doc *listDocument) []inventory.Card {
 	cards := inventory.Cards(doc.Devices)
-	doc.Devices, doc.Cards = nil, [][]string{}
+	doc.Devices, doc.Cards = inventory.Firsts(cards), [][]string{}
 	for _, card := range cards {
-		doc.Devices, doc.Cards = append(doc.Devices, card[0]), append(doc.Cards, inventory.IDs(card))
+		doc.Cards = append(doc.Cards, inventory.IDs(card))
 	}
 	if fewest := inventory.FewestCards(cards); fewest < len(cards) {
 		a.console.Note("some devices have no UUID or PCI address, so there may be only " + text.Count(fewest, "physical device"))

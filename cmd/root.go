@@ -36,6 +36,9 @@ func Execute(arguments []string) problem.Status {
 	root.SetArgs(arguments)
 	if command, err := root.ExecuteC(); err != nil {
 		message, suggestions, _ := strings.Cut(err.Error(), "\n\nDid you mean this?")
+		if start, _, found := strings.Cut(message, "strconv."); found {
+			message = start + "it takes a whole number, in range"
+		}
 		p := problem.Usage("", "%s", message).WithFix("see `%s --help`", command.CommandPath())
 		if suggested := strings.Fields(suggestions); len(suggested) > 0 {
 			p.Fix = "did you mean " + suggested[0] + "?"

@@ -35,6 +35,7 @@ a file named *.yaml. Of the environment it holds only the selector variables.
 In --file, {host} is the host's name and {rank} the rank under srun or mpirun.`,
 		Example: `  sycltool snapshot --file node.json
   sycltool snapshot --file 'fleet/{host}.json'
+  sycltool snapshot --file fleet/spare.yaml
   sycltool snapshot --anonymize -o yaml`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -46,8 +47,8 @@ In --file, {host} is the host's name and {rank} the rank under srun or mpirun.`,
 }
 
 func (a *app) runSnapshot(out *answer, options snapshotOptions) error {
-	if options.file == "" {
-		return problem.Usage("--file", "--file is empty")
+	if options.file == "" || strings.HasSuffix(options.file, "/") {
+		return problem.Usage("--file", "--file needs a file's name").WithFix("try %s", text.Shell(options.file+"{host}.json"))
 	}
 	path, err := snapshot.ExpandPath(options.file)
 	if err != nil {

@@ -32,6 +32,7 @@ func TestDriverFaults(t *testing.T) {
 		{"faulty", "shaky", "context", "queue", "opencl:gpu:", "creating a context"},
 		{"faulty", "shaky", "copy", "queue", "opencl:gpu:", "copying data"},
 		{"arc-desktop", "arc", "load", "list", "libarc.so", "listing"},
+		{"arc-desktop", "arc", "platforms", "list", "libarc.so", ""},
 		{"arc-desktop", "arc", "devices", "list", "libarc.so", "listing"},
 	} {
 		for _, act := range []string{"segfault", "abort", "exit", "hang", "error"} {

@@ -41,7 +41,7 @@ type Result struct {
 	Found      int         `json:"found"`
 	Summary    string      `json:"summary"`
 	Candidates []Candidate `json:"candidates"`
-	// Passing are the devices that meet every requirement.
+	// Passing are the devices that meet every requirement, or the first of each such card.
 	Passing []*inventory.Device `json:"-"`
 }
 
@@ -89,7 +89,9 @@ func Run(devices []*inventory.Device, requirements []Requirement, need Need, com
 	}
 	noun, fewest, most := "device", len(r.Passing), len(possible)
 	if need.Physical {
-		noun, fewest, most = "physical device", inventory.FewestCards(inventory.Cards(r.Passing)), len(inventory.Cards(possible))
+		cards := inventory.Cards(r.Passing)
+		noun, fewest, most = "physical device", inventory.FewestCards(cards), len(inventory.Cards(possible))
+		r.Passing = inventory.Firsts(cards)
 	}
 	r.Found, r.Met = fewest, complete && fewest >= need.Count && (!need.Exact || most == need.Count)
 

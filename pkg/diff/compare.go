@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sycltool/pkg/inventory"
 	"sycltool/pkg/property"
 	"sycltool/pkg/text"
 )
@@ -84,6 +85,11 @@ func (c *comparison) addCards(kind string, devices []*device, was, now *profile,
 			return n
 		}
 		noun := cmp.Or(map[string]string{"gpu": "GPU", "cpu": "CPU"}[first.deviceType], first.deviceType)
+		if slices.ContainsFunc(slices.Concat(was.devices, now.devices), func(d *device) bool {
+			return d.deviceType == first.deviceType && d.backend != first.backend
+		}) {
+			noun = first.backend + " " + noun // the count is of one backend
+		}
 		d := &Difference{Kind: kind, Key: "devices", Devices: []string{}, Expected: strconv.Itoa(count(was)), Found: strconv.Itoa(count(now))}
 		d.Summary = fmt.Sprintf("%s, not %d: %s %s", text.Count(count(now), noun), count(was), kind, first.name)
 		if identified {
@@ -112,8 +118,8 @@ func (c *comparison) compareDevices(was, now *device, explained map[int]bool) {
 		differing[n] = true
 		c.changeRow(row, a.Value(), b.Value(), now.id)
 	}
-	if a, b := len(was.children), len(now.children); a != b {
-		c.change("sub_devices", strconv.Itoa(a), strconv.Itoa(b), fmt.Sprintf("%s, not %d", text.Count(b, "sub-device"), a), now.id)
+	if a, b := was.childCount, now.childCount; a != b {
+		c.change(inventory.SubDevicesKey, a, b, fmt.Sprintf("sub-devices %s, not %s", b, a), now.id)
 		return
 	}
 	for i := range was.children {

@@ -163,7 +163,7 @@ func (f *fleet) share(devices []*device) {
 // sameHostMemory compares what the fingerprint leaves out.
 func sameHostMemory(a, b *profile) bool {
 	for _, d := range a.devices {
-		if d.deviceType != "cpu" {
+		if !d.usesHostMemory {
 			continue
 		}
 		twin := b.devices[slices.IndexFunc(b.devices, func(other *device) bool { return other.hash == d.hash })]

@@ -4,6 +4,7 @@ package diff
 import (
 	"hash/maphash"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unique"
@@ -40,10 +41,13 @@ type profile struct {
 
 type device struct {
 	id, backend, deviceType, name, platform, uuid, pci string
+	usesHostMemory                                     bool
 	// facts has an entry for each compared row.
 	facts    []fact
 	children []*device
-	hash     uint64
+	// childCount is a number, or "unavailable".
+	childCount string
+	hash       uint64
 }
 
 var seed = maphash.MakeSeed()
@@ -74,9 +78,17 @@ func newProfile(s *snapshot.Snapshot) *profile {
 func newDevices(recorded []*inventory.Device) []*device {
 	devices := make([]*device, len(recorded))
 	for i, r := range recorded {
-		d := &device{r.ID, r.Backend, r.Type, r.Name, r.Platform, r.Text("uuid"), r.Text("pci_address"), make([]fact, len(compared())), newDevices(r.SubDevices), 0}
+		d := &device{
+			id: r.ID, backend: r.Backend, deviceType: r.Type, name: r.Name, platform: r.Platform, uuid: r.Text("uuid"), pci: r.Text("pci_address"),
+			usesHostMemory: r.Type == "cpu" || r.Get("integrated") == property.Flag(true),
+			facts:          make([]fact, len(compared())), children: newDevices(r.SubDevices), childCount: strconv.Itoa(len(r.SubDevices)),
+		}
+		if _, failed := r.Unavailable[inventory.SubDevicesKey]; failed && len(d.children) == 0 {
+			d.childCount = "unavailable"
+		}
 		var hash maphash.Hash
 		hash.SetSeed(seed)
+		_, _ = hash.WriteString(d.childCount)
 		for n, row := range compared() {
 			value := factOf(r, row.Key)
 			if value != "" {
@@ -114,5 +126,5 @@ func factOf(d *inventory.Device, key string) string {
 // followsHostMemory reports whether a value is a share of the host's memory,
 // which differs by a little between any two boots.
 func (d *device) followsHostMemory(row *property.Property) bool {
-	return d.deviceType == "cpu" && (row.Key == "global_mem_size" || row.Key == "max_mem_alloc_size")
+	return d.usesHostMemory && (row.Key == "global_mem_size" || row.Key == "max_mem_alloc_size")
 }

@@ -3,21 +3,16 @@
 package doctor
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
-	"sycltool/cshim"
 	"sycltool/pkg/hidden"
 	"sycltool/pkg/host"
 	"sycltool/pkg/inventory"
-	"sycltool/pkg/ldso"
 	"sycltool/pkg/probe"
 	"sycltool/pkg/problem"
 	"sycltool/pkg/queue"
 	"sycltool/pkg/syclrt"
-	"sycltool/pkg/worker"
 )
 
 // Facts are everything that rules may look at.
@@ -42,24 +37,6 @@ type Facts struct {
 
 	redactor redactor
 }
-
-// Library is what happened when a library was loaded after libsycl.
-type Library struct {
-	// Path is its real path, or "" if there is no such library.
-	Path string
-	// Error is the dynamic loader's, for one that is there and does not load.
-	Error string
-	// Companions are the real paths of the shared libraries that came with it.
-	Companions map[string]string
-}
-
-const (
-	libsycl       = "libsycl"
-	levelZero     = "libze_loader.so.1"
-	intelGPU      = "libze_intel_gpu.so.1"
-	libstdcxx     = "libstdc++.so.6"
-	unifiedLoader = "libur_loader.so.0"
-)
 
 var deviceKeys = slices.Concat(hidden.Keys, []string{"selector", "integrated", "aspects", "extensions", "driver_version"})
 
@@ -105,81 +82,6 @@ func (f *Facts) probe(machine *probe.Machine) {
 	f.Queues, _ = queue.Test(session, f.Visible, queue.Options{}) // only a shared context can be refused
 	f.Teardown = session.Finish()
 	f.DriverFaults = session.Problems()
-}
-
-type loadRequest struct{ Libsycl, Path string }
-
-var loadOp = worker.Define("load", func(request loadRequest) (Library, error) {
-	worker.Mark(worker.Step{Subject: request.Path, Action: "loading"})
-	if request.Libsycl != "" && request.Libsycl != request.Path {
-		_ = cshim.LoadRuntime(request.Libsycl) // its own failure is found apart
-	}
-	result := Library{Companions: map[string]string{}}
-	// Only an adapter is held to its every symbol: that is how a loader too old for
-	// it shows. Intel's maths libraries, under libsycl, crash when bound so.
-	open := cshim.Open
-	if strings.HasPrefix(filepath.Base(request.Path), "libur_adapter") {
-		open = cshim.OpenStrictly
-	}
-	if _, err := open(request.Path); err != nil {
-		result.Error = err.Error()
-	}
-	for _, name := range []string{libstdcxx, unifiedLoader} {
-		if companion, loaded := cshim.Loaded(name); loaded {
-			result.Companions[name] = realPath(companion.Path())
-		}
-	}
-	return result, nil
-})
-
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
-}
-
-func loadLibraries(workers *probe.Workers, runtime *syclrt.Runtime) map[string]Library {
-	env, paths := syclrt.UserEnviron(), map[string]string{}
-	search := ldso.Folders(env["LD_LIBRARY_PATH"])
-	if runtime != nil {
-		env, paths[libsycl] = runtime.Environ(), runtime.Library
-		search = runtime.SearchPath(env)
-	}
-	paths[intelGPU] = ldso.Find(intelGPU, search)
-	for _, backend := range syclrt.Backends {
-		if len(backend.Loaders) > 0 {
-			paths[backend.Loaders[0]] = backend.FindLoader(search)
-		}
-		if runtime == nil {
-			continue
-		}
-		if adapters := runtime.Adapters(backend.Name, env.Without(syclrt.ForceLoadVariable)); len(adapters) > 0 {
-			paths[syclrt.AdapterName(backend.Name)] = adapters[0]
-		}
-	}
-	libraries := map[string]Library{}
-	for _, name := range compilerLibraries { // large, and only their presence matters
-		libraries[name] = Library{Path: ldso.Find(name, search)}
-	}
-	var mutex sync.Mutex
-	var loading sync.WaitGroup
-	for name, path := range paths {
-		if path == "" {
-			continue
-		}
-		loading.Go(func() {
-			library, _, err := probe.Once(workers, env, loadOp, loadRequest{paths[libsycl], path})
-			if library.Path = realPath(path); err != nil {
-				library.Error = path + " " + err.Error()
-			}
-			mutex.Lock()
-			defer mutex.Unlock()
-			libraries[name] = library
-		})
-	}
-	loading.Wait()
-	return libraries
 }
 
 func (f *Facts) hasBackend(backend string) bool {

@@ -12,12 +12,19 @@ import (
 
 // redactor swaps the home folder, the user and the host in paths for the shell
 // variables that hold them, so that a command still works when pasted.
-type redactor struct{ home, user, host string }
+type redactor struct {
+	home, host string
+	// users are the user's names, each with what follows $ to give it in a shell.
+	users [][2]string
+}
 
 func newRedactor() redactor {
-	r := redactor{home: strings.TrimRight(os.Getenv("HOME"), "/"), user: os.Getenv("USER")}
+	r := redactor{home: strings.TrimRight(os.Getenv("HOME"), "/")}
+	for _, variable := range []string{"USER", "LOGNAME", "SUDO_USER"} {
+		r.users = append(r.users, [2]string{os.Getenv(variable), variable})
+	}
 	if me, err := user.Current(); err == nil {
-		r.user = me.Username
+		r.users = append(r.users, [2]string{me.Username, "(id -un)"})
 	}
 	r.host, _ = os.Hostname()
 	return r
@@ -44,7 +51,10 @@ func (r redactor) marked(s string) string {
 		s = home.ReplaceAllString(s, "${1}"+mark+"HOME"+mark+"${2}")
 	}
 	return regexp.MustCompile(`/[^\s:]*`).ReplaceAllStringFunc(s, func(path string) string {
-		return replaceWord(replaceWord(path, r.host, mark+"HOSTNAME"+mark), r.user, mark+"USER"+mark)
+		for _, name := range append([][2]string{{r.host, "HOSTNAME"}}, r.users...) {
+			path = replaceWord(path, name[0], mark+name[1]+mark)
+		}
+		return path
 	})
 }
 

@@ -25,7 +25,7 @@ const (
 type rule func(*Facts) []*problem.Problem
 
 var rules = []rule{
-	runtimeFails, twoRuntimes, driverFaults, librariesFail, missingCards, wsl,
+	runtimeFails, twoRuntimes, driverFaults, librariesFail, unloadableDrivers, missingCards, wsl,
 	staleRegistrations, unreadRegistrations, doubleRegistrations,
 	filteredDevices, selectorMisread, obsoleteVariables, bannedPlatforms, queuesFail,
 	onlyOpenCL, smallBAR, missingByPath, integratedGPU, kernelLimits, tiles, cardsListedTwice, twoNumberings,

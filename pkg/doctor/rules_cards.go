@@ -8,6 +8,7 @@ import (
 
 	"sycltool/pkg/hidden"
 	"sycltool/pkg/host"
+	"sycltool/pkg/probe"
 	"sycltool/pkg/problem"
 	"sycltool/pkg/syclrt"
 )
@@ -138,6 +139,11 @@ func vendorBackend(f *Facts, card host.GPU) *problem.Problem {
 
 func unexplained(f *Facts, card host.GPU) *problem.Problem {
 	broken := f.brokenLibraries(card.Backend())
+	for _, driver := range f.intelOpenCLDrivers() {
+		if card.Vendor == host.Intel && !driver.Unread && probe.Unloadable(driver.Err) {
+			broken = append(broken, driver.Library)
+		}
+	}
 	switch {
 	case f.ListErr != nil:
 		return nil // nothing is known of it beyond the runtime's own failure

@@ -17,7 +17,7 @@ const obsoleteFilter = "SYCL_DEVICE_FILTER"
 
 // reportedVariables are the only ones that a report shows.
 var reportedVariables = append(slices.Clone(syclrt.SelectorVariables), obsoleteFilter,
-	"SYCL_CONFIG_FILE_NAME", "UR_ADAPTERS_SEARCH_PATH", "ZE_ENABLE_ALT_DRIVERS", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH")
+	"SYCL_CONFIG_FILE_NAME", "UR_ADAPTERS_SEARCH_PATH", syclrt.LevelZeroDriversVariable, "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH")
 
 func someIDs(devices []*inventory.Device) string { return text.Some(inventory.IDs(devices), 3) }
 

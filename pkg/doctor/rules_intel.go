@@ -99,7 +99,7 @@ func smallBAR(f *Facts) []*problem.Problem {
 // missingLevelZero names the pieces of the Level Zero stack that are not installed.
 func (f *Facts) missingLevelZero() (evidence []string) {
 	for _, name := range []string{levelZero, intelGPU} {
-		if f.Libraries[name].Path == "" && (name == levelZero || f.Env["ZE_ENABLE_ALT_DRIVERS"] == "") {
+		if f.Libraries[name].Path == "" && (name == levelZero || f.Env[syclrt.LevelZeroDriversVariable] == "") {
 			evidence = append(evidence, name+" is not on the library path")
 		}
 	}
@@ -133,12 +133,15 @@ func isIntelGPU(d *inventory.Device) bool {
 }
 
 func onlyOpenCL(f *Facts) []*problem.Problem {
-	missing := f.missingLevelZero()
-	if !f.hasIntelCard() || f.hasBackend(syclrt.LevelZero) || len(missing) == 0 || !slices.ContainsFunc(f.Everything, isIntelGPU) {
+	if !f.hasIntelCard() || f.hasBackend(syclrt.LevelZero) || !slices.ContainsFunc(f.Everything, isIntelGPU) {
 		return nil
 	}
-	return one(advice(atVendorDriver, "no-level-zero", syclrt.LevelZero, "Intel's GPU is there only through OpenCL, and many programs want Level Zero").
-		WithEvidence(missing...).WithFix("install the Level Zero loader and driver").WithCommands(f.install(levelZeroPackages)...))
+	p := advice(atVendorDriver, "no-level-zero", syclrt.LevelZero, "Intel's GPU is there only through OpenCL, and many programs want Level Zero")
+	if missing := f.missingLevelZero(); len(missing) > 0 {
+		return one(p.WithEvidence(missing...).WithFix("install the Level Zero loader and driver").WithCommands(f.install(levelZeroPackages)...))
+	}
+	return one(p.WithEvidence("the Level Zero loader and driver are installed, and offer no device").
+		WithFix("update them to the release of the OpenCL driver; this shows what the loader tries").WithCommands("ZE_ENABLE_LOADER_DEBUG_TRACE=1 sycl-ls"))
 }
 
 // compilerLibraries are what Intel's GPU drivers compile kernels with.

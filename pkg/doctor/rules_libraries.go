@@ -43,7 +43,10 @@ func driverFaults(f *Facts) []*problem.Problem {
 		p.Status = problem.No // the answer was whole, but every program would end that way
 		findings = append(findings, p)
 	}
-	for _, original := range f.Problems() {
+	if f.HostFault != nil {
+		findings = append(findings, f.HostFault)
+	}
+	for _, original := range f.Ladder.Problems {
 		if p := *original; f.ListErr == nil && !slices.ContainsFunc(f.DriverFaults, func(met *problem.Problem) bool { return met.Subject == p.Subject }) {
 			p.Message = "with the filters lifted, " + p.Message
 			findings = append(findings, faultIf(false, &p))
@@ -73,7 +76,11 @@ func queuesFail(f *Facts) []*problem.Problem {
 func (f *Facts) brokenLibraries(name string) []string {
 	backend := syclrt.BackendNamed(name)
 	var broken []string
-	for _, library := range slices.Compact(append(slices.Clone(backend.Loaders), backend.Driver, syclrt.AdapterName(name))) {
+	libraries := append(slices.Clone(backend.Loaders), backend.Driver, syclrt.AdapterName(name))
+	if name == syclrt.LevelZero {
+		libraries = append(libraries, levelZeroV2)
+	}
+	for _, library := range slices.Compact(libraries) {
 		if f.Libraries[library].Error != "" {
 			broken = append(broken, library)
 		}

@@ -9,6 +9,7 @@ import (
 	"sycltool/pkg/hidden"
 	"sycltool/pkg/icd"
 	"sycltool/pkg/ldso"
+	"sycltool/pkg/probe"
 	"sycltool/pkg/problem"
 	"sycltool/pkg/text"
 )
@@ -26,6 +27,16 @@ func asOwner(folder, command string) string {
 
 func (f *Facts) unregister(file string) string {
 	return asOwner(filepath.Dir(file), "mv "+f.redactor.shell(file)+" "+f.redactor.shell(file+".disabled"))
+}
+
+func unloadableDrivers(f *Facts) []*problem.Problem {
+	var findings []*problem.Problem
+	for _, d := range f.OpenCL.Drivers {
+		if !d.Unread && !absent(d) && probe.Unloadable(d.Err) {
+			findings = append(findings, f.explainLoad(d.Library, Library{Error: d.Err.Error()}))
+		}
+	}
+	return findings
 }
 
 func staleRegistrations(f *Facts) []*problem.Problem {
@@ -62,9 +73,7 @@ func unreadRegistrations(f *Facts) []*problem.Problem {
 	registry := f.OpenCL.Registry
 	var findings []*problem.Problem
 	for _, d := range f.OpenCL.Drivers {
-		hides := slices.ContainsFunc(f.Hidden, func(h hidden.Device) bool {
-			return h.Cause == hidden.UnreadDriver && strings.HasSuffix(h.Reason, d.File)
-		})
+		hides := slices.ContainsFunc(f.Hidden, func(h hidden.Device) bool { return h.File == d.File })
 		if !d.Unread || !hides {
 			continue
 		}
@@ -90,9 +99,9 @@ func doubleRegistrations(f *Facts) []*problem.Problem {
 		if d.Unread || len(d.Devices) == 0 {
 			continue
 		}
-		earlier, seen := first[realPath(d.Path)]
+		earlier, seen := first[d.Path]
 		if !seen {
-			first[realPath(d.Path)] = d
+			first[d.Path] = d
 			continue
 		}
 		// Some loaders drop the second, and then nothing is wrong.
@@ -104,7 +113,7 @@ func doubleRegistrations(f *Facts) []*problem.Problem {
 		}
 		if listed > len(d.Devices) && d.File != "" {
 			findings = append(findings, fault(atLoader, "double-registration", d.File, "one OpenCL driver is registered twice, so %s is listed twice", d.Devices[0].Name).
-				WithEvidence(text.Series([]string{earlier.File, d.File}, "and")+" both lead to "+realPath(d.Path)).
+				WithEvidence(text.Series([]string{earlier.File, d.File}, "and")+" both lead to "+d.Path).
 				WithFix("remove one registration").WithCommands(f.unregister(d.File)))
 		}
 	}

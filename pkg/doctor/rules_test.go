@@ -156,7 +156,7 @@ func codes(problems []*problem.Problem) string {
 }
 
 func TestRedaction(t *testing.T) {
-	r := redactor{home: "/home/ada", user: "ada", host: "node7"}
+	r := redactor{home: "/home/ada", users: [][2]string{{"ada", "USER"}}, host: "node7"}
 	for input, want := range map[string][2]string{
 		"/home/ada/my env/lib":        {"$HOME/my env/lib", `"$HOME"'/my env/lib'`},
 		"/scratch/ada/ada/node7.icd":  {"/scratch/$USER/$USER/$HOSTNAME.icd", `/scratch/"$USER"/"$USER"/"$HOSTNAME".icd`},

@@ -39,6 +39,8 @@ type Device struct {
 	Reason     string `json:"reason"`
 	// Setting is the one that hides it, for Selector and Allowlist.
 	Setting *inventory.Setting `json:"-"`
+	// File is the registration, for UnreadDriver.
+	File string `json:"-"`
 }
 
 // Survey is everything needed to tell what is hidden.
@@ -48,6 +50,8 @@ type Survey struct {
 	System  host.System
 	OpenCL  OpenCL
 	Ladder  *Ladder
+	// HostFault is set if a device node would not open in time. System is then empty.
+	HostFault *problem.Problem
 }
 
 // Start begins a survey, and returns a function that waits for it. Without a
@@ -58,7 +62,13 @@ func Start(workers *probe.Workers, runtime *syclrt.Runtime, machine *probe.Machi
 		s.Env = runtime.Environ()
 	}
 	var parts sync.WaitGroup
-	parts.Go(func() { s.System = host.Read() })
+	parts.Go(func() {
+		var err error
+		if s.System, _, err = probe.Once(workers, s.Env, hostOp, struct{}{}); err != nil {
+			node := probe.StepOf(err).Subject
+			s.HostFault = probe.Blame(node, "the kernel driver behind "+node, "see the kernel's log; the card may need a reset", err)
+		}
+	})
 	parts.Go(func() { s.OpenCL = AskOpenCL(workers, runtime, s.Env, host.Path(icd.SystemFolder)) })
 	if machine != nil {
 		parts.Go(func() { s.Ladder = Climb(machine) })
@@ -70,7 +80,12 @@ func Start(workers *probe.Workers, runtime *syclrt.Runtime, machine *probe.Machi
 }
 
 // Problems are the faults that kept the survey from seeing everything.
-func (s Survey) Problems() []*problem.Problem { return s.Ladder.Problems }
+func (s Survey) Problems() []*problem.Problem {
+	if s.HostFault != nil {
+		return append(slices.Clip(s.Ladder.Problems), s.HostFault)
+	}
+	return s.Ladder.Problems
+}
 
 // Find returns the devices that are not among those visible, which must have
 // been asked for Keys.
@@ -101,11 +116,14 @@ func (s Survey) unlistedOpenCL(everything []*inventory.Device) []Device {
 		}
 	}
 	var devices []Device
+	asked := map[string]bool{}
 	for _, driver := range s.OpenCL.Drivers {
+		repeated := asked[driver.Path]
+		asked[driver.Path] = true
 		for _, raw := range driver.Devices {
 			key := [2]string{raw.Platform, raw.Name}
-			// A second install of a driver that is in use hides nothing.
-			if _, known := listed[key]; known && driver.Unread {
+			// A second install or registration of a driver hides nothing.
+			if _, known := listed[key]; repeated || known && driver.Unread {
 				continue
 			}
 			if listed[key] > 0 {
@@ -117,7 +135,7 @@ func (s Survey) unlistedOpenCL(everything []*inventory.Device) []Device {
 			if instead, banned := icd.Banned(raw.Platform); banned {
 				d.Cause, d.Reason = BannedPlatform, fmt.Sprintf("SYCL bans the OpenCL platform %s; it wants the %s backend", raw.Platform, instead)
 			} else if driver.Unread {
-				d.Cause, d.Reason = UnreadDriver, "the OpenCL loader in use does not read "+driver.File
+				d.Cause, d.Reason, d.File = UnreadDriver, "the OpenCL loader in use does not read "+driver.File, driver.File
 			}
 			devices = append(devices, d)
 		}

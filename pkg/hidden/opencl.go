@@ -9,7 +9,6 @@ import (
 	"sycltool/pkg/icd"
 	"sycltool/pkg/probe"
 	"sycltool/pkg/syclrt"
-	"sycltool/pkg/worker"
 )
 
 // OpenCL is what the OpenCL drivers offer when SYCL is not in the way.
@@ -23,7 +22,8 @@ type OpenCL struct {
 type Driver struct {
 	icd.Driver
 	// Unread is set for one of the machine's drivers that the loader in use does not read.
-	Unread  bool
+	Unread bool
+	// Path is its real path, if it loaded.
 	Path    string
 	Devices []RawDevice
 	// Err is why it gave no answer, and Printed is what it printed meanwhile.
@@ -33,34 +33,6 @@ type Driver struct {
 
 // RawDevice is a device as its driver describes it.
 type RawDevice struct{ Platform, Name, Type, PCIAddress string }
-
-type inspection struct {
-	Path    string
-	Devices []RawDevice
-}
-
-type inspectRequest struct{ Libsycl, Library string }
-
-var inspectOp = worker.Define("inspect", func(request inspectRequest) (result inspection, err error) {
-	mark := func(action string) { worker.Mark(worker.Step{Subject: request.Library, Action: action}) }
-	if request.Libsycl != "" {
-		_ = cshim.LoadRuntime(request.Libsycl) // for its libstdc++, which a program's drivers get too
-	}
-	platforms, err := probe.StartOpenCLDriver(request.Library, mark)
-	if driver, loaded := cshim.Loaded(request.Library); loaded {
-		result.Path = driver.Path()
-	}
-	mark("describing its devices")
-	for _, platform := range platforms {
-		for _, d := range platform.Devices {
-			name, _ := d.Name()
-			deviceType, _ := d.Type()
-			result.Devices = append(result.Devices, RawDevice{probe.Trim(platform.Name), probe.Trim(name), deviceType, d.PCIAddress()})
-		}
-	}
-	cshim.FlushOutput()
-	return result, err
-})
 
 // AskOpenCL asks each registered driver in a worker of its own. runtime may be nil.
 func AskOpenCL(workers *probe.Workers, runtime *syclrt.Runtime, env syclrt.Environ, systemFolder string) OpenCL {

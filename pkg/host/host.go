@@ -72,10 +72,13 @@ func (g GPU) Backend() string {
 	return map[uint64]string{Intel: "level_zero", NVIDIA: "cuda", AMD: "hip"}[g.Vendor]
 }
 
-type tree string
+type tree struct {
+	root          string
+	beforeOpening func(node string)
+}
 
 func (t tree) path(path ...string) string {
-	return filepath.Join(append([]string{string(t), "/"}, path...)...)
+	return filepath.Join(append([]string{t.root, "/"}, path...)...)
 }
 
 func (t tree) exists(path string) bool { return ldso.Exists(t.path(path)) }
@@ -91,11 +94,11 @@ func (t tree) number(path ...string) uint64 {
 }
 
 // Path returns where one of the machine's own files is.
-func Path(path string) string { return tree(os.Getenv(RootVariable)).path(path) }
+func Path(path string) string { return tree{root: os.Getenv(RootVariable)}.path(path) }
 
-// Read reads the machine.
-func Read() System {
-	t := tree(os.Getenv(RootVariable))
+// Read reads the machine, telling of each device node before it opens it.
+func Read(beforeOpening func(node string)) System {
+	t := tree{os.Getenv(RootVariable), beforeOpening}
 	s := System{
 		Kernel: t.text("/proc/sys/kernel/osrelease"), HasByPath: t.exists("/dev/dri/by-path"),
 		Container: t.container(), GPUs: t.gpus(),
@@ -169,6 +172,9 @@ func (t tree) nodes(g GPU, folder string) []Node {
 	switch g.Vendor {
 	case NVIDIA:
 		paths = []string{"/dev/nvidiactl"}
+		if t.container() != "" { // on a host, the driver makes this one when it is first needed
+			paths = append(paths, "/dev/nvidia-uvm")
+		}
 		for line := range strings.Lines(t.text("/proc/driver/nvidia/gpus", g.Address, "information")) {
 			if minor, found := strings.CutPrefix(line, "Device Minor:"); found {
 				paths = append(paths, "/dev/nvidia"+strings.TrimSpace(minor))

@@ -25,6 +25,7 @@ type Node struct {
 }
 
 func (t tree) node(path string) Node {
+	t.beforeOpening(path)
 	n := Node{Path: path}
 	file, err := os.OpenFile(t.path(path), os.O_RDWR|syscall.O_NONBLOCK, 0)
 	if err == nil {

@@ -22,7 +22,7 @@ func Cards(devices []*Device) []Card {
 	for i, d := range devices {
 		leaders[i] = i
 		for _, key := range IdentityKeys {
-			identity := d.identity(key)
+			identity := d.Text(key)
 			if first, seen := firstWith[identity]; seen {
 				a, b := leader(first), leader(i)
 				leaders[max(a, b)] = min(a, b)
@@ -38,19 +38,10 @@ func Cards(devices []*Device) []Card {
 	return slices.DeleteFunc(cards, func(card Card) bool { return card == nil })
 }
 
-// identity ignores the zeros of a driver that has nothing to say.
-func (d *Device) identity(key string) string {
-	value := d.Text(key)
-	if value == "00000000-0000-0000-0000-000000000000" || value == "0000:00:00.0" {
-		return ""
-	}
-	return value
-}
-
 // Identified reports whether the card has a UUID or a PCI address. One that
 // has neither may be another card, seen through another driver.
 func (c Card) Identified() bool {
-	return slices.ContainsFunc(IdentityKeys, func(key string) bool { return c[0].identity(key) != "" })
+	return slices.ContainsFunc(IdentityKeys, func(key string) bool { return c[0].Text(key) != "" })
 }
 
 // FewestCards returns how many pieces of hardware these certainly are. Cards
@@ -79,4 +70,13 @@ func FewestCards(cards []Card) int {
 		total += count
 	}
 	return total
+}
+
+// Firsts returns the first device of each card.
+func Firsts(cards []Card) []*Device {
+	devices := make([]*Device, len(cards))
+	for i, card := range cards {
+		devices[i] = card[0]
+	}
+	return devices
 }

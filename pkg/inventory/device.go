@@ -32,6 +32,12 @@ type Device struct {
 // UnknownName stands for a name that the driver would not give.
 const UnknownName = "(unknown)"
 
+// UnknownType stands for a type that the driver would not give.
+const UnknownType = "unknown"
+
+// SubDevicesKey is the entry of Unavailable for a device that would not show its sub-devices.
+const SubDevicesKey = "sub_devices"
+
 // NewDevice returns a device of which nothing has been asked yet.
 func NewDevice(backend, deviceType string, platformIndex int) *Device {
 	return &Device{
@@ -143,7 +149,12 @@ func (d *Device) WhyNoAspect(aspect string) string {
 func (d *Device) IsDefault() bool { return d.Default != nil && *d.Default }
 
 // Title is the device's id and name, for messages.
-func (d *Device) Title() string { return d.ID + " (" + d.Name + ")" }
+func (d *Device) Title() string {
+	if d.Name == UnknownName {
+		return d.ID
+	}
+	return d.ID + " (" + d.Name + ")"
+}
 
 // IDs returns the devices' ids, and is never nil.
 func IDs(devices []*Device) []string {

@@ -44,7 +44,7 @@ func (a *Argument) bind(typ numeric, count uint64) (binding, error) {
 			err = fmt.Errorf("%s: %w", text.Shell(a.value), err)
 		}
 	}
-	if a.kind == listKind || a.kind == fileKind || a.kind == rawKind {
+	if b.given() {
 		b.Count = uint64(len(b.Data)) / typ.stride()
 	}
 	return b, err
@@ -158,6 +158,9 @@ func (b *binding) setSequence(typ numeric, values string) error {
 	}
 	return nil
 }
+
+// given reports whether the user gave each value, and so the length.
+func (b binding) given() bool { return b.Kind == listKind || b.Kind == fileKind || b.Kind == rawKind }
 
 func (b binding) numeric() numeric {
 	typ, _ := parseType(b.Type)

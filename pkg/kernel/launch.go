@@ -37,6 +37,8 @@ type Run struct {
 	Outputs    []Output       `json:"outputs"`
 	// Printed is the kernel's printf output.
 	Printed string `json:"printed"`
+	// Short names the buffers of given values that have fewer elements than there are work-items.
+	Short []string `json:"-"`
 }
 
 // Output is a buffer that the kernel could write to, after one run.
@@ -115,14 +117,18 @@ func (p *Program) Run(k Kernel, launch Launch) (*Run, error) {
 		p.session.Address(p.device), k.Name, reversed(launch.Global), reversed(launch.Local), bindings, queue.MemoryKind(p.device), launch.Repeat,
 	})
 	if err != nil {
-		return nil, p.blameKernel(k.Name, err)
+		return nil, p.blameKernel(k, err)
 	}
 	run := &Run{Kernel: k.Name, Global: launch.Global, Local: launch.Local, Repeat: launch.Repeat, Outputs: []Output{}, Printed: p.session.TakeOutput(p.device)}
 	if len(reply.Times) > 0 {
 		median := stats.Median(reply.Times)
 		run.DeviceTime = &median
 	}
+	items, _ := product(launch.Global)
 	for i, b := range bindings {
+		if b.given() && b.Count < items && k.Parameters[i].Space == "global" {
+			run.Short = append(run.Short, k.Parameters[i].Name)
+		}
 		if parameter := k.Parameters[i]; parameter.Space == "global" && !parameter.Const {
 			typ := b.numeric()
 			values := make(Values, b.ReadBack*uint64(typ.width))

@@ -125,8 +125,9 @@ func (p *Program) Kernel(name string) (Kernel, error) {
 }
 
 // blameKernel words a failed launch. While a kernel runs, a fault is its own.
-func (p *Program) blameKernel(name string, err error) error {
-	if probe.StepOf(err).Action != running {
+func (p *Program) blameKernel(k Kernel, err error) error {
+	name := k.Name
+	if probe.StepOf(err).Action != running || probe.OutOfTime(err) {
 		fault := probe.BlameDevice(p.device, err)
 		p.session.Report(fault)
 		return fault
@@ -134,6 +135,14 @@ func (p *Program) blameKernel(name string, err error) error {
 	var fault *worker.Fault
 	who := "kernel " + name
 	switch {
+	case strings.Contains(err.Error(), "INVALID_KERNEL_ARGUMENT_SIZE"):
+		var stated []string
+		for _, parameter := range k.Parameters {
+			if _, known := parseType(parameter.Type); !known && parameter.Space == "private" {
+				stated = append(stated, parameter.String())
+			}
+		}
+		return problem.Usage("--arg", "the type stated for %s has the wrong size", text.Series(stated, "or"))
 	case !errors.As(err, &fault):
 		return problem.New(problem.No, "kernel-failed", name, "%s failed on %s: %v", who, p.device.ID, err)
 	case fault.Hung:

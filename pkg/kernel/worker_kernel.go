@@ -3,6 +3,7 @@ package kernel
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -58,8 +59,14 @@ var buildOp = worker.Define("build", func(request buildRequest) (reply buildRepl
 func (r *buildReply) buildOpenCL(request buildRequest) error {
 	path := request.Source.Path
 	options := "-cl-kernel-arg-info " + request.Options
-	if folder, err := filepath.Abs(filepath.Dir(path)); err == nil && text.Shell(folder) == folder {
-		options += " -I " + folder
+	// Drivers cannot take a folder whose name has a space, but a descriptor has none.
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		defer func() { _ = folder.Close() }()
+		name := folder.Name()
+		if text.Shell(name) != name {
+			name = fmt.Sprint("/proc/self/fd/", folder.Fd())
+		}
+		options += " -I " + name
 	}
 	// The directive makes the log name the user's file, not the driver's copy.
 	program, err := built.queue.BuildOpenCL("#line 1 "+strconv.Quote(text.Clean(path))+"\n"+string(request.Source.Content), options)
@@ -95,6 +102,9 @@ func (r *buildReply) buildSPIRV(request buildRequest) error {
 		return err
 	}
 	bundle, err := built.queue.BuildSPIRV(request.Source.Content, request.Options)
+	if err != nil && (strings.Contains(err.Error(), "UR_RESULT_ERROR_OUT_OF_") || strings.Contains(err.Error(), "UR_RESULT_ERROR_DEVICE_")) {
+		return err
+	}
 	if err != nil {
 		r.Log, r.Rejection = err.Error(), "the compiler's log says why"
 		return nil
@@ -182,7 +192,7 @@ var runOp = worker.Define("run", func(request runRequest) (runReply, error) {
 		}
 	}
 	reply := runReply{Buffers: make([][]byte, count)}
-	for range request.Repeat {
+	for n := range request.Repeat {
 		// Every run starts from the same data, so the output is that of one run.
 		request.Device.Mark("filling buffers")
 		for i, content := range contents {
@@ -193,7 +203,7 @@ var runOp = worker.Define("run", func(request runRequest) (runReply, error) {
 				return reply, err
 			}
 		}
-		request.Device.Mark(running)
+		worker.Mark(worker.Step{Subject: request.Device.ID, Action: running, Detail: fmt.Sprintf("(run %d)", n+1)})
 		elapsed, timed, err := kernel.Launch(request.Global, request.Local, arguments)
 		if err != nil {
 			return reply, err

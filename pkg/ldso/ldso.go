@@ -4,6 +4,7 @@ package ldso
 
 import (
 	"bytes"
+	"debug/elf"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,15 +27,21 @@ func Cached(prefix string) []string {
 		}
 		start := bytes.LastIndexByte(rest[:at], 0) + 1
 		path, after, _ := bytes.Cut(rest[start:], []byte{0})
-		if !bytes.Contains(path, []byte("/i386-")) && !bytes.Contains(path, []byte("/lib32/")) {
+		if is64Bit(string(path)) {
 			paths = append(paths, string(path))
 		}
 		rest = after
 	}
 }
 
-// SystemFolders are searched when the cache has no entry.
-var SystemFolders = []string{"/usr/lib64", "/usr/lib/x86_64-linux-gnu", "/usr/lib"}
+// is64Bit tells a library from its 32-bit twin, which distributions keep in differing places.
+func is64Bit(path string) bool {
+	file, err := elf.Open(path)
+	return err == nil && file.Close() == nil && file.Class == elf.ELFCLASS64
+}
+
+// systemFolders are searched when the cache has no entry.
+var systemFolders = []string{"/usr/lib64", "/usr/lib/x86_64-linux-gnu", "/usr/lib"}
 
 // Folders splits a search path such as LD_LIBRARY_PATH, dropping empty entries.
 func Folders(searchPath string) []string {
@@ -51,7 +58,10 @@ func Find(name string, folders []string) string {
 	if len(cached) > 0 {
 		return cached[0]
 	}
-	return FindIn(name, SystemFolders)
+	if path := FindIn(name, systemFolders); is64Bit(path) {
+		return path
+	}
+	return ""
 }
 
 // FindIn returns the first of the folders' files of that name, or "".

@@ -3,6 +3,8 @@ package lock
 
 import (
 	"context"
+	"errors"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -12,7 +14,9 @@ import (
 // an interrupted run leaves nothing to clear.
 func Acquire(ctx context.Context, path string) (release func(), err error) {
 	file := flock.New(path)
-	if _, err := file.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+	_, err = file.TryLockContext(ctx, 50*time.Millisecond)
+	// Some cluster file systems have no locks, and must not be refused for it.
+	if err != nil && !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.ENOLCK) {
 		return nil, err
 	}
 	return func() { _ = file.Unlock() }, nil

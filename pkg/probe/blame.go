@@ -20,7 +20,7 @@ const (
 const tooBriefToBlame = 200 * time.Millisecond
 
 func outOfTime() *problem.Problem {
-	return problem.New(problem.Unknown, "timeout", "--timeout", "the time ran out before every device was probed").WithFix("allow more with --timeout")
+	return problem.New(problem.Unknown, "timeout", "--timeout", "the time ran out before the work was done").WithFix("allow more with --timeout")
 }
 
 // Blame turns a worker's error into a problem with a driver. who opens its message.
@@ -29,7 +29,7 @@ func Blame(subject, who, fix string, err error) *problem.Problem {
 	p.Step, p.Fix = StepOf(err).Doing(), fix
 	var fault *worker.Fault
 	switch {
-	case errors.As(err, &fault) && fault.Hung && fault.Waited < tooBriefToBlame:
+	case OutOfTime(err):
 		return outOfTime()
 	case errors.As(err, &fault):
 		p.Code, p.Message = CrashedCode, who+" "+fault.Error()
@@ -44,4 +44,17 @@ func Blame(subject, who, fix string, err error) *problem.Problem {
 		p.Message = who + " failed while " + p.Step + ": " + reason(err)
 	}
 	return p
+}
+
+// Unloadable reports whether err is the dynamic loader's refusal of a driver.
+// None of its code ran, so programs work as if it were not installed.
+func Unloadable(err error) bool {
+	var failure *worker.Failure
+	return errors.As(err, &failure) && failure.Step.Action == loadingDriver
+}
+
+// OutOfTime reports whether err is only the deadline passing.
+func OutOfTime(err error) bool {
+	var fault *worker.Fault
+	return errors.As(err, &fault) && fault.Hung && fault.Waited < tooBriefToBlame
 }

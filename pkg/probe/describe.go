@@ -119,6 +119,7 @@ func (s *Session) giveUp(d *inventory.Device, keys []string, why string) {
 func (s *Session) store(d *inventory.Device, keys []string, answer description) {
 	p := s.places[d]
 	p.asked = append(p.asked, keys)
+	maps.DeleteFunc(d.Unavailable, func(key, _ string) bool { return slices.Contains(keys, key) })
 	// The larger map is kept, which spares copying it.
 	if len(answer.Values) > len(d.Properties) {
 		d.Properties, answer.Values = answer.Values, d.Properties

@@ -122,16 +122,15 @@ type suspect struct {
 
 func (c choice) suspects(backend syclrt.Backend) []suspect {
 	var suspects []suspect
-	const levelZeroDrivers = "ZE_ENABLE_ALT_DRIVERS"
 	switch {
 	case backend.Name == syclrt.OpenCL:
 		registry, _, _ := Once(c.machine.Workers, c.env, RegistryOp, c.machine.Runtime.Adapters(backend.Name, c.env)[0])
 		for _, library := range registry.Libraries() {
 			suspects = append(suspects, suspect{library, registry.File(library), registry.Alone(library)})
 		}
-	case backend.Name == syclrt.LevelZero && c.env[levelZeroDrivers] != "":
-		for library := range strings.SplitSeq(c.env[levelZeroDrivers], ",") {
-			suspects = append(suspects, suspect{library: library, alone: map[string]string{levelZeroDrivers: library}})
+	case backend.Name == syclrt.LevelZero && c.env[syclrt.LevelZeroDriversVariable] != "":
+		for library := range strings.SplitSeq(c.env[syclrt.LevelZeroDriversVariable], ",") {
+			suspects = append(suspects, suspect{library: library, alone: map[string]string{syclrt.LevelZeroDriversVariable: library}})
 		}
 	case backend.Driver != "":
 		suspects = append(suspects, suspect{library: backend.Driver})
@@ -152,15 +151,11 @@ func (c choice) isolateBackend(ctx context.Context, backend syclrt.Backend) outc
 	go func() { wholeErr <- whole.start(ctx) }()
 
 	suspects := c.suspects(backend)
-	lanes, errs := make([]*lane, len(suspects)), make([]error, len(suspects))
-	var probes sync.WaitGroup
+	// A selector's numbers would pick other devices once a driver is missing.
+	applies := exact && !c.value.Only(name).UsesNumbers()
+	alone := sync.OnceValue(func() outcome { return c.tryAlone(ctx, name, suspects, c.only(name, applies)) })
 	if len(suspects) > 1 {
-		// A selector's numbers would pick other devices once a driver is missing.
-		env := c.only(name, exact && !c.value.Only(name).UsesNumbers())
-		for i, s := range suspects {
-			lanes[i] = &lane{machine: c.machine, env: env.With(s.alone)}
-			probes.Go(func() { errs[i] = lanes[i].start(ctx) })
-		}
+		go alone()
 	}
 	err := <-wholeErr
 	if err == nil {
@@ -169,20 +164,42 @@ func (c choice) isolateBackend(ctx context.Context, backend syclrt.Backend) outc
 	if len(suspects) == 1 {
 		return outcome{problems: []*problem.Problem{suspects[0].blame(name, err)}}
 	}
-	probes.Wait()
-	result := outcome{partial: map[string]bool{name: true}}
-	var libraries []string
+	result := alone()
+	if len(result.problems) == 0 && c.value.WantsSubDevices() {
+		splitting := c.only(name, false).With(map[string]string{selector.Variable: name + ":*.*,*.*.*"})
+		result.problems = c.tryAlone(ctx, name, suspects, splitting).problems
+	}
+	if len(result.problems) == 0 {
+		var libraries []string
+		for _, s := range suspects {
+			libraries = append(libraries, s.library)
+		}
+		result.problems = append(result.problems, failedTogether(strings.Join(libraries, ", "), err))
+	}
+	if !applies && c.value.Only(name).String() != "" {
+		result.problems = append(result.problems, problem.New(problem.Unknown, "selector-not-applied", selector.Variable,
+			"%s picks %s devices by number, which cannot be counted now, so all that work are shown", selector.Variable, name))
+	}
+	return result
+}
+
+// tryAlone starts each driver without its neighbours, side by side.
+func (c choice) tryAlone(ctx context.Context, backend string, suspects []suspect, env syclrt.Environ) outcome {
+	lanes, errs := make([]*lane, len(suspects)), make([]error, len(suspects))
+	var probes sync.WaitGroup
 	for i, s := range suspects {
-		libraries = append(libraries, s.library)
+		lanes[i] = &lane{machine: c.machine, env: env.With(s.alone)}
+		probes.Go(func() { errs[i] = lanes[i].start(ctx) })
+	}
+	probes.Wait()
+	result := outcome{partial: map[string]bool{backend: true}}
+	for i, s := range suspects {
 		if errs[i] != nil {
-			result.problems = append(result.problems, s.blame(name, errs[i]))
+			result.problems = append(result.problems, s.blame(backend, errs[i]))
 			continue
 		}
 		result.lanes = append(result.lanes, lanes[i])
 		result.problems = append(result.problems, skippedDrivers(lanes[i])...)
-	}
-	if len(result.problems) == 0 {
-		result.problems = append(result.problems, failedTogether(strings.Join(libraries, ", "), err))
 	}
 	return result
 }
@@ -204,7 +221,11 @@ func skippedDrivers(l *lane) []*problem.Problem {
 	var problems []*problem.Problem
 	for _, d := range l.listing.Skipped {
 		failure := &worker.Failure{Message: d.Message, Step: worker.Step{Action: d.Action}}
-		problems = append(problems, suspect{library: d.Library, registration: d.File}.blame(syclrt.OpenCL, failure))
+		if Unloadable(failure) {
+			l.machine.note(filepath.Base(d.Library) + " is installed but does not load; `sycltool doctor` says why")
+			continue
+		}
+		problems = append(problems, suspect{library: d.Library, registration: d.File}.blame(d.Backend, failure))
 	}
 	return problems
 }

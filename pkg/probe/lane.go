@@ -64,7 +64,7 @@ func (l *lane) revive(ctx context.Context) error {
 
 func (l *lane) stop() {
 	if l.process != nil {
-		l.process.Kill()
+		l.process.Close()
 		l.process = nil
 	}
 }

@@ -30,6 +30,7 @@ type Progress interface {
 type Workers struct {
 	ctx      context.Context
 	progress Progress
+	noted    sync.Map
 
 	mutex     sync.Mutex
 	processes []*worker.Process
@@ -51,6 +52,13 @@ func (w *Workers) Remaining() time.Duration {
 func (w *Workers) Status(format string, values ...any) {
 	if w.progress != nil {
 		w.progress.Status(fmt.Sprintf(format, values...))
+	}
+}
+
+// note says each thing once, however many listings meet it.
+func (w *Workers) note(message string) {
+	if _, said := w.noted.LoadOrStore(message, true); !said && w.progress != nil {
+		w.progress.Note(message)
 	}
 }
 
@@ -95,9 +103,23 @@ func Once[In, Out any](w *Workers, env syclrt.Environ, op worker.Op[In, Out], in
 	if err != nil {
 		return out, "", err
 	}
-	defer process.Kill()
+	defer process.Close()
 	out, err = op.Call(w.ctx, process, max(w.Remaining()/3, time.Millisecond), in)
 	return out, process.TakeOutput(), err
+}
+
+// Meanwhile starts work that an answer can do without. wait gives its result, or
+// after a second's grace the zero value.
+func Meanwhile[T any](work func() T) (wait func() T) {
+	done := make(chan T, 1)
+	go func() { done <- work() }()
+	return func() (result T) {
+		select {
+		case result = <-done:
+		case <-time.After(time.Second):
+		}
+		return result
+	}
 }
 
 // Machine is this machine as one SYCL runtime sees it.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"sync"
+	"strings"
 	"time"
 
 	"sycltool/pkg/inventory"
@@ -65,10 +65,9 @@ func (s *Session) List(query inventory.Query) ([]*inventory.Device, error) {
 		c, s.Narrowed = s.choice(env), true
 	}
 	// A selector that hides devices hides their numbers too. A second listing recovers them.
-	var unfiltered []*inventory.Device
-	var second sync.WaitGroup
+	unfiltered := func() []*inventory.Device { return nil }
 	if env := c.unfiltered(); env != nil && slices.Contains(query.Keys, "selector") {
-		second.Go(func() { unfiltered = s.Session(env).listForNumbers(c) })
+		unfiltered = Meanwhile(func() []*inventory.Device { return s.Session(env).listForNumbers(c) })
 	}
 	result, err := c.enumerate()
 	if err != nil {
@@ -78,11 +77,13 @@ func (s *Session) List(query inventory.Query) ([]*inventory.Device, error) {
 	whole := !s.Narrowed && len(result.lanes) == 1 && result.partial == nil
 	inventory.Number(s.roots, inventory.Coverage{AllBackends: whole, Partial: result.partial})
 	s.Describe(s.roots, query.Keys)
+	for _, d := range inventory.Filter(s.roots, func(d *inventory.Device) bool { return d.Type == inventory.UnknownType }) {
+		s.Report(BlameDevice(d, errors.New("it would not say what type of device this is")))
+	}
 	if whole {
 		inventory.MarkDefault(s.roots)
 	}
-	second.Wait()
-	s.nameSelectors(c, unfiltered)
+	s.nameSelectors(c, unfiltered())
 	return slices.Clone(s.roots), nil
 }
 
@@ -96,6 +97,9 @@ func (s *Session) adopt(result outcome) {
 		for i, listed := range l.listing.Devices {
 			if i == 0 || listed.Platform != l.listing.Devices[i-1].Platform {
 				platformIndex++
+			}
+			if strings.HasPrefix(listed.Type, inventory.UnknownType) {
+				listed.Type = inventory.UnknownType
 			}
 			device := inventory.NewDevice(listed.Backend, listed.Type, platformIndex)
 			s.roots = append(s.roots, device)

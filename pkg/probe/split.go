@@ -61,7 +61,9 @@ func (s *Session) Expand(devices []*inventory.Device) {
 		for _, d := range devices {
 			if p := s.places[d]; !p.expanded && len(p.address.Path) < inventory.SubDeviceLevels && partition.Natural.Offered(d) {
 				p.expanded = true
-				_ = s.Split(d, partition.Natural) // a refusal means a leaf, and Split reports faults
+				if err := s.Split(d, partition.Natural); err != nil {
+					d.Unavailable[inventory.SubDevicesKey] = err.Error()
+				}
 			}
 			children = append(children, d.SubDevices...)
 		}

@@ -9,7 +9,6 @@ import (
 
 	"sycltool/cshim"
 	"sycltool/pkg/property"
-	"sycltool/pkg/selector"
 	"sycltool/pkg/worker"
 )
 
@@ -184,15 +183,15 @@ func Trim(s string) string { return strings.Trim(s, " \x00") }
 func convertText(row *property.Property, value cshim.Value) (property.Value, error) {
 	s := Trim(value.Text)
 	switch {
-	case s == "":
+	case s == "" || row.Key == "pci_address" && strings.Trim(s, "0:.") == "":
 		return nil, errors.New("the driver reports an empty value")
 	case row.Key == "uuid":
 		b := value.Text
 		s = fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 	case value.Kind == cshim.Bytes:
 		s = fmt.Sprintf("%x", value.Text)
-	case row.Key == "pci_address" && selector.PCIAddress(s) != "":
-		s = selector.PCIAddress(s)
+	case row.Key == "pci_address" && property.PCIAddress(s) != "":
+		s = property.PCIAddress(s)
 	}
 	return property.Text(s), nil
 }

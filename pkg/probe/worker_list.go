@@ -7,6 +7,7 @@ import (
 	"sycltool/cshim"
 	"sycltool/pkg/partition"
 	"sycltool/pkg/problem"
+	"sycltool/pkg/syclrt"
 	"sycltool/pkg/worker"
 )
 
@@ -14,6 +15,7 @@ import (
 const (
 	loadingRuntime = "loading the SYCL runtime"
 	loadingShim    = "loading the shim"
+	loadingDriver  = "loading"
 	querying       = "querying"
 )
 
@@ -28,7 +30,7 @@ type listRequest struct {
 
 type listing struct {
 	Devices []listed
-	// Skipped are OpenCL drivers that failed without taking the listing with them.
+	// Skipped are drivers that failed without taking the listing with them.
 	Skipped []driverError
 }
 
@@ -70,6 +72,9 @@ var listOp = worker.Define("list", func(request listRequest) (listing, error) {
 	}
 	if request.OpenCLAdapter == "" {
 		result.Skipped = startOpenCLDrivers() // too late to save time, but it shows their errors
+	}
+	if !slices.ContainsFunc(devices, func(d cshim.Listed) bool { return d.Backend == syclrt.LevelZero }) {
+		result.Skipped = append(result.Skipped, failedLevelZeroDrivers()...)
 	}
 	live.children = map[splitKey][]cshim.Device{}
 	for _, d := range devices {

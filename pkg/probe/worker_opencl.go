@@ -10,10 +10,11 @@ import (
 	"sycltool/cshim"
 	"sycltool/pkg/icd"
 	"sycltool/pkg/ldso"
+	"sycltool/pkg/syclrt"
 	"sycltool/pkg/worker"
 )
 
-type driverError struct{ Library, File, Action, Message string }
+type driverError struct{ Backend, Library, File, Action, Message string }
 
 // loadedRegistry returns the registry of the OpenCL loader in this process.
 func loadedRegistry() (icd.Registry, error) {
@@ -57,7 +58,7 @@ func startOpenCLDrivers() []driverError {
 			}
 		})
 		if err != nil && !ldso.Absent(library, err.Error()) {
-			failures[i] = driverError{library, registry.File(library), action, err.Error()}
+			failures[i] = driverError{syclrt.OpenCL, library, registry.File(library), action, err.Error()}
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -84,7 +85,7 @@ type StartedPlatform struct {
 // StartOpenCLDriver takes one driver through a loader's steps, in a worker,
 // telling before of each.
 func StartOpenCLDriver(library string, before func(action string)) ([]StartedPlatform, error) {
-	before("loading")
+	before(loadingDriver)
 	driver, err := cshim.Open(library)
 	if err != nil {
 		return nil, err

@@ -86,40 +86,40 @@ func FormatBytes(n uint64) string {
 	return whole + "." + strconv.FormatUint(tenths, 10) + " " + units[step]
 }
 
-// Runs groups numbers into runs of consecutive values, as first and last.
-// Fewer than four in a row stay separate.
-func Runs(numbers []uint64) [][2]uint64 {
-	var runs [][2]uint64
-	for start := 0; start < len(numbers); {
-		end := start
-		for end+1 < len(numbers) && numbers[end+1] == numbers[end]+1 {
-			end++
-		}
-		if end-start < 3 {
-			end = start
-		}
-		runs = append(runs, [2]uint64{numbers[start], numbers[end]})
-		start = end + 1
-	}
-	return runs
-}
-
-// FormatNumbers writes a list with its runs shortened, as in "1-4095".
+// FormatNumbers writes a list with each run of four or more shortened, as in "1-4095".
 func FormatNumbers(numbers []uint64) string {
 	if len(numbers) == 0 {
 		return "none"
 	}
 	var words []string
-	for _, run := range Runs(numbers) {
-		words = append(words, FormatRun(run))
+	for start := 0; start < len(numbers); start++ {
+		end := start
+		for end+1 < len(numbers) && numbers[end+1] == numbers[end]+1 {
+			end++
+		}
+		word := strconv.FormatUint(numbers[start], 10)
+		if end-start >= 3 {
+			word, start = word+"-"+strconv.FormatUint(numbers[end], 10), end
+		}
+		words = append(words, word)
 	}
 	return strings.Join(words, " ")
 }
 
-// FormatRun writes one entry of Runs.
-func FormatRun(run [2]uint64) string {
-	if run[0] == run[1] {
-		return text.Join(run[:1], "")
+// PCIAddress returns an address as sysfs writes it, or "" if s is not one.
+func PCIAddress(s string) string {
+	rest, function, _ := strings.Cut(strings.ToLower(s), ".")
+	parts := append(strings.Split(rest, ":"), function)
+	if len(parts) == 3 {
+		parts = append([]string{"0"}, parts...)
 	}
-	return text.Join(run[:], "-")
+	var fields []any
+	for _, part := range parts {
+		field, err := strconv.ParseUint(part, 16, 32)
+		if err != nil || len(parts) != 4 || part == "acc" {
+			return ""
+		}
+		fields = append(fields, field)
+	}
+	return fmt.Sprintf("%04x:%02x:%02x.%x", fields...)
 }

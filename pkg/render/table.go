@@ -25,6 +25,8 @@ type Column struct {
 	Header string
 	Right  bool
 	Fit    Fit
+	// Least is the width below which the column is of no use.
+	Least int
 }
 
 // Table is rows of cells, with headings between them.
@@ -110,7 +112,7 @@ func (s *Screen) fit(columns []Column, rows []row) []int {
 	for ; excess > 0; excess-- {
 		widest := -1
 		for i, column := range columns {
-			if column.Fit != Keep && widths[i] > narrowest && (widest < 0 || weight(i) >= weight(widest)) {
+			if column.Fit != Keep && widths[i] > max(narrowest, column.Least) && (widest < 0 || weight(i) >= weight(widest)) {
 				widest = i
 			}
 		}

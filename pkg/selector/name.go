@@ -1,16 +1,13 @@
 package selector
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sycltool/pkg/inventory"
 	"sycltool/pkg/problem"
 	"sycltool/pkg/property"
-	"sycltool/pkg/text"
 )
 
 // Name is a DEVICE or FILTER argument, as people paste them.
@@ -22,6 +19,8 @@ type Name struct {
 	key   string
 	roots func([]*inventory.Device) []*inventory.Device
 	path  []step
+	// counted is set when it picks a device by its number.
+	counted bool
 }
 
 // Names are the DEVICE arguments of one command.
@@ -62,7 +61,15 @@ func parseName(input string) (Name, error) {
 		err.Corrected = correctFilter(input)
 		return name, err.Problem("device name")
 	}
-	name.roots = filter.Union
+	name.roots, name.counted = filter.Union, slices.ContainsFunc(filter, func(c clause) bool { return c.numbered })
+	if len(filter) == 1 && name.counted && filter[0].deviceType == "" && filter[0].backend != "" {
+		// This is a selector too, and under one in force the two can differ.
+		name.key = "selector"
+		name.roots = func(roots []*inventory.Device) []*inventory.Device {
+			counted := filter.Matches(roots)
+			return inventory.Filter(roots, func(d *inventory.Device) bool { return d.Text("selector") == word || slices.Contains(counted, d) })
+		}
+	}
 	name.backend = shared(filter, func(c clause) string { return c.backend })
 	name.deviceType = shared(filter, func(c clause) string { return c.deviceType })
 	return name, nil
@@ -98,7 +105,7 @@ func parsePastedFilter(word string) (Filter, *SyntaxError) {
 		}
 	}
 	word = strings.Join(clauses, ",")
-	filter, err := parseFilter(word, append([]string{"native_cpu", "offload"}, filterBackends...), append([]string{"custom"}, filterTypes...))
+	filter, err := parseFilter(word, append([]string{"native_cpu", "offload"}, filterBackends...), append([]string{"custom", inventory.UnknownType}, filterTypes...))
 	if err != nil {
 		err.Input = word
 	}
@@ -130,7 +137,7 @@ func (n *Name) readLabel(word string) bool {
 
 // readIdentifier takes a UUID or a PCI address.
 func (n *Name) readIdentifier(word string) bool {
-	value := PCIAddress(word)
+	value := property.PCIAddress(word)
 	n.key = "pci_address"
 	if hex := strings.ReplaceAll(strings.Trim(strings.TrimPrefix(word, "gpu-"), "{}"), "-", ""); len(hex) == 32 && isHex(hex) {
 		n.key, value = "uuid", strings.Join([]string{hex[:8], hex[8:12], hex[12:16], hex[16:20], hex[20:]}, "-")
@@ -145,115 +152,3 @@ func (n *Name) readIdentifier(word string) bool {
 }
 
 func isHex(s string) bool { return s != "" && strings.Trim(s, "0123456789abcdef") == "" }
-
-// PCIAddress returns an address as sysfs writes it, or "" if s is not one.
-func PCIAddress(s string) string {
-	rest, function, _ := strings.Cut(strings.ToLower(s), ".")
-	parts := append(strings.Split(rest, ":"), function)
-	if len(parts) == 3 {
-		parts = append([]string{"0"}, parts...)
-	}
-	var fields []any
-	for _, part := range parts {
-		field, err := strconv.ParseUint(part, 16, 32)
-		if err != nil || len(parts) != 4 || part == "acc" {
-			return ""
-		}
-		fields = append(fields, field)
-	}
-	return fmt.Sprintf("%04x:%02x:%02x.%x", fields...)
-}
-
-// Query says what a Source must list for these names to be resolved.
-func (names Names) Query() inventory.Query {
-	query := inventory.Query{
-		Backend: shared(names, func(n Name) string { return n.backend }),
-		Type:    shared(names, func(n Name) string { return n.deviceType }),
-	}
-	for _, name := range names {
-		if name.key != "" {
-			query.Keys = append(query.Keys, name.key)
-		}
-	}
-	return query
-}
-
-// Roots returns the root devices that the name fits, or whose sub-devices it names.
-func (n Name) Roots(roots []*inventory.Device) []*inventory.Device { return n.roots(roots) }
-
-// Admits reports whether the name fits a device that has no id. A number never does.
-func (n Name) Admits(backend, deviceType, pciAddress string) bool {
-	twin := func() *inventory.Device {
-		return &inventory.Device{Backend: backend, Type: deviceType, Properties: property.Values{"pci_address": property.Text(pciAddress)}}
-	}
-	return len(n.roots([]*inventory.Device{twin(), twin()})) == 2
-}
-
-// Matches returns every device that the name fits.
-func (n Name) Matches(source inventory.Source, roots []*inventory.Device) []*inventory.Device {
-	matched := n.roots(roots)
-	if len(n.path) == 0 {
-		return matched
-	}
-	source.Expand(matched)
-	var subDevices []*inventory.Device
-	for _, root := range matched {
-		subDevices = append(subDevices, descend(root, n.path)...)
-	}
-	return subDevices
-}
-
-// All returns every device that any of the names fits. Each must fit one.
-func (names Names) All(source inventory.Source, roots []*inventory.Device) ([]*inventory.Device, error) {
-	var devices []*inventory.Device
-	for _, name := range names {
-		matched := name.Matches(source, roots)
-		if len(matched) == 0 {
-			return nil, name.unmatched(roots)
-		}
-		devices = append(devices, matched...)
-	}
-	return inventory.Unique(devices), nil
-}
-
-// Each returns the one device that each name fits.
-func (names Names) Each(source inventory.Source, roots []*inventory.Device) ([]*inventory.Device, error) {
-	var devices []*inventory.Device
-	for _, name := range names {
-		matched, err := Names{name}.All(source, roots)
-		if err != nil {
-			return nil, err
-		}
-		if len(matched) > 1 {
-			return nil, problem.New(problem.BadInput, "ambiguous-device", name.input,
-				"%q fits %d devices", name.input, len(matched)).WithFix("name one of %s", candidates(matched))
-		}
-		devices = append(devices, matched[0])
-	}
-	return inventory.Unique(devices), nil
-}
-
-// NoMatchCode is the code of the problem that a name fits no device.
-const NoMatchCode = "no-match"
-
-func (n Name) unmatched(roots []*inventory.Device) error {
-	p := problem.New(problem.No, NoMatchCode, n.input, "no device matches %q", n.input)
-	if parents := n.roots(roots); len(parents) > 0 {
-		if subDevices := inventory.Flatten(parents)[1:]; len(subDevices) > 0 {
-			return p.WithFix("choose from %s", text.Some(inventory.IDs(subDevices), 12))
-		}
-		return p.WithFix("%s has no sub-devices by affinity domain", parents[0].ID)
-	}
-	if len(roots) == 0 {
-		return p.WithFix("`sycltool doctor` says why a device is missing")
-	}
-	return p.WithFix("choose from %s", candidates(roots))
-}
-
-func candidates(devices []*inventory.Device) string {
-	titles := make([]string, len(devices))
-	for i, d := range devices {
-		titles[i] = d.Title()
-	}
-	return text.Some(titles, 8)
-}

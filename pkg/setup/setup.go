@@ -56,7 +56,7 @@ func Install(ctx context.Context, announce func(string), log io.Writer) (*Instal
 			return nil, err
 		}
 		announce(fmt.Sprintf("installing Intel's SYCL runtime and CPU device %s from conda-forge into %s: "+
-			"about 250 MB to download, 1 GB on disk. They come under the Intel End User License Agreement for Developer Tools.", Release, prefix))
+			"about 220 MB to download, 1 GB on disk. They come under the Intel End User License Agreement for Developer Tools.", Release, prefix))
 		if err := create(ctx, installer, prefix, log); err != nil {
 			return nil, err
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"syscall"
 
 	"sycltool/cshim"
@@ -28,20 +27,29 @@ func Locate(runtime *syclrt.Runtime) (*Entry, error) {
 	if err := checkHeaders(runtime); err != nil {
 		return nil, err
 	}
-	folder, err := cacheFolder()
-	if err != nil {
-		return nil, err
+	stem := "shim-" + digest(cshim.SourceDigest(), flags, identity(runtime.Library))
+	// A compute node often has no compiler, but shares its home with a login node that does.
+	name := stem + "-*.so"
+	command, noCompiler := compiler()
+	if noCompiler == nil {
+		name = stem + "-" + digest(command, identity(command[0])) + ".so"
 	}
-	stem := filepath.Join(folder, "shim-"+digest(cshim.SourceDigest(), flags, identity(runtime.Library)))
-	command, err := compiler()
-	if err != nil {
-		// A compute node often shares its home folder with a login node that has the compiler.
-		if built, _ := filepath.Glob(stem + "-*.so"); len(built) > 0 {
-			return &Entry{Path: built[0], runtime: runtime}, nil
+	for folder := range privateFolders() {
+		entry := &Entry{Path: filepath.Join(folder, name), runtime: runtime}
+		if noCompiler != nil {
+			built, _ := filepath.Glob(entry.Path)
+			entry.Path = append(built, entry.Path)[0]
 		}
-		return nil, err
+		const writable = 2
+		if entry.Ready() || noCompiler == nil && syscall.Access(folder, writable) == nil {
+			return entry, nil
+		}
 	}
-	return &Entry{Path: stem + "-" + digest(command, identity(command[0])) + ".so", runtime: runtime}, nil
+	if noCompiler != nil {
+		return nil, noCompiler
+	}
+	return nil, problem.New(problem.Unknown, FailedCode, "XDG_CACHE_HOME", "there is no folder for the compiled shim that only you can write to").
+		WithFix("set XDG_CACHE_HOME to a folder of your own")
 }
 
 func digest(parts ...any) string {
@@ -76,54 +84,12 @@ func (e *Entry) Build(ctx context.Context, announce func(string)) error {
 	if ctx.Err() != nil {
 		return outOfTime()
 	}
-	// Some cluster file systems have no locks. Building twice is only wasteful.
-	if err == nil {
-		defer release()
+	if err != nil {
+		return err
 	}
+	defer release()
 	if e.Ready() {
 		return nil
 	}
 	return Compile(ctx, e.runtime, e.Path)
-}
-
-// cacheFolder returns the first usable folder that no other user can write to.
-func cacheFolder() (string, error) {
-	var candidates []string
-	if cache, err := os.UserCacheDir(); err == nil {
-		candidates = append(candidates, filepath.Join(cache, "sycltool"))
-	}
-	candidates = append(candidates, filepath.Join(os.TempDir(), "sycltool-"+strconv.Itoa(os.Geteuid())))
-	for _, folder := range candidates {
-		if os.MkdirAll(folder, 0o700) != nil {
-			continue
-		}
-		const writable = 2
-		if resolved, err := filepath.EvalSymlinks(folder); err == nil && private(resolved) && syscall.Access(resolved, writable) == nil {
-			return resolved, nil
-		}
-	}
-	return "", problem.New(problem.Unknown, FailedCode, candidates[0],
-		"there is no folder for the compiled shim that only you can write to").
-		WithFix("set XDG_CACHE_HOME to a folder of your own")
-}
-
-// private reports whether nobody else can change the folder or swap one above it.
-func private(folder string) bool {
-	for path := folder; ; path = filepath.Dir(path) {
-		info, err := os.Lstat(path)
-		if err != nil || !trusted(info, path != folder) {
-			return false
-		}
-		if path == filepath.Dir(path) {
-			return true
-		}
-	}
-}
-
-func trusted(info os.FileInfo, ancestor bool) bool {
-	stat := info.Sys().(*syscall.Stat_t)
-	if stat.Uid != 0 && int(stat.Uid) != os.Geteuid() {
-		return false
-	}
-	return info.Mode().Perm()&0o022 == 0 || ancestor && info.Mode()&os.ModeSticky != 0
 }

@@ -10,11 +10,14 @@ import (
 	"sycltool/pkg/syclrt"
 )
 
-const prebuiltPattern = "shim-%s-sycl%d-%d.so"
+// prebuiltPattern leaves open the runtime's build date.
+func prebuiltPattern(runtime *syclrt.Runtime) string {
+	return fmt.Sprintf("shim-%s-sycl%d-%%d.so", cshim.SourceDigest(), runtime.Major)
+}
 
 // PrebuiltName is the file name of a packaged shim built against that runtime.
 func PrebuiltName(runtime *syclrt.Runtime) string {
-	return fmt.Sprintf(prebuiltPattern, cshim.SourceDigest(), runtime.Major, runtime.Date)
+	return fmt.Sprintf(prebuiltPattern(runtime), runtime.Date)
 }
 
 // Prebuilt returns the best of the shims in ../lib/sycltool beside the binary,
@@ -28,10 +31,9 @@ func Prebuilt(runtime *syclrt.Runtime) string {
 	}
 	folder := filepath.Join(filepath.Dir(binary), "..", "lib", "sycltool")
 	entries, _ := os.ReadDir(folder) // `go install` brings none
-	pattern := fmt.Sprintf("shim-%s-sycl%d-%%d.so", cshim.SourceDigest(), runtime.Major)
 	for _, entry := range slices.Backward(entries) {
 		var date int
-		if _, err := fmt.Sscanf(entry.Name(), pattern, &date); err == nil && date <= runtime.Date {
+		if _, err := fmt.Sscanf(entry.Name(), prebuiltPattern(runtime), &date); err == nil && date <= runtime.Date {
 			return filepath.Join(folder, entry.Name())
 		}
 	}

@@ -66,7 +66,9 @@ func (s *source) Expand(devices []*inventory.Device) {
 		s.Describe(devices, inventory.ExpandKeys)
 		var children []*inventory.Device
 		for _, d := range devices {
-			if len(d.SubDevices) == 0 {
+			if why, failed := s.recorded[d].Unavailable[inventory.SubDevicesKey]; failed {
+				d.Unavailable[inventory.SubDevicesKey] = why
+			} else if len(d.SubDevices) == 0 {
 				d.SubDevices = s.blank(s.recorded[d].SubDevices)
 			}
 			children = append(children, d.SubDevices...)

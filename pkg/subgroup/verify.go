@@ -36,6 +36,8 @@ type Trial struct {
 	Count     *uint64 `json:"sub_groups"`
 	Works     bool    `json:"works"`
 	Error     *string `json:"error"`
+	// unjudged is set when the time or the driver gave out first.
+	unjudged bool
 }
 
 // Verify runs a kernel at the default size and at each notable advertised one.
@@ -139,7 +141,7 @@ func try(program *kernel.Program, err error, d *inventory.Device, size uint64) T
 	}
 	if err != nil {
 		why := reason(program, err)
-		t.Error = &why
+		t.Error, t.unjudged = &why, problem.From(err).Status == problem.Unknown
 	}
 	return t
 }
@@ -162,14 +164,18 @@ func (t *Trial) observe(program *kernel.Program, k kernel.Kernel) error {
 
 // Problem returns the problem of advertised sizes that do not work, or nil.
 func (v Verification) Problem() *problem.Problem {
-	var failed []uint64
+	var failed []string
 	for _, t := range v.Trials {
-		if t.Required != nil && !t.Works {
-			failed = append(failed, *t.Required)
+		switch {
+		case t.Works || t.unjudged:
+		case t.Required == nil:
+			failed = append(failed, "the default")
+		default:
+			failed = append(failed, strconv.FormatUint(*t.Required, 10))
 		}
 	}
 	if len(failed) == 0 {
 		return nil
 	}
-	return problem.New(problem.No, "sub-group-size-fails", v.Device, "%s advertises sub-group sizes that do not work: %s", v.Device, text.Join(failed, " "))
+	return problem.New(problem.No, "sub-group-size-fails", v.Device, "%s has sub-group sizes that do not work: %s", v.Device, text.Series(failed, "and"))
 }

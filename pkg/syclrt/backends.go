@@ -34,6 +34,9 @@ var Backends = []Backend{
 	{OpenCL, []string{"libOpenCL.so.1"}, ""},
 }
 
+// LevelZeroDriversVariable replaces the drivers that the Level Zero loader starts.
+const LevelZeroDriversVariable = "ZE_ENABLE_ALT_DRIVERS"
+
 // AdapterName is the file name of a backend's adapter.
 func AdapterName(backend string) string { return "libur_adapter_" + backend + ".so.0" }
 

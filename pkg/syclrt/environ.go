@@ -28,10 +28,10 @@ func (r *Runtime) Environ() Environ {
 		return env
 	}
 	folders := []string{r.Folder()}
-	for _, component := range []string{"umf/latest/lib", "tcm/latest/lib", "tbb/latest/lib"} {
-		if folder := filepath.Join(root, component); ldso.Exists(folder) {
-			folders = append(folders, folder)
-		}
+	// An older compiler needs an older umf, which has another soname.
+	for _, component := range []string{"umf/latest/lib", "umf/[0-9]*/lib", "tcm/latest/lib", "tbb/latest/lib"} {
+		found, _ := filepath.Glob(filepath.Join(root, component))
+		folders = append(folders, found...)
 	}
 	env["LD_LIBRARY_PATH"] = strings.Join(append(folders, searched...), ":")
 	if _, set := env["OCL_ICD_FILENAMES"]; !set {

@@ -34,21 +34,21 @@ func marked(id string, chosen bool) render.Text {
 func listTable() *render.Table {
 	return &render.Table{Columns: []render.Column{
 		{Header: "ID"}, {Header: "SELECTOR"}, {Header: "NAME", Fit: render.Cut},
-		{Header: "UNITS", Right: true}, {Header: "MEMORY", Right: true}, {Header: "DRIVER", Fit: render.Cut},
+		{Header: "UNITS", Right: true}, {Header: "MEMORY", Right: true}, {Header: "DRIVER", Fit: render.Cut, Least: len("1.3.29735+27")},
 	}}
 }
 
-// shortName drops the trademark signs, and then the vendor, from a name that
+// shortName drops the trademark signs, and then the least telling words, from a name that
 // would not fit a narrow terminal: its end is what tells cards apart.
 func shortName(s *render.Screen, name string) render.Text {
-	const roomy, room = 110, 20
+	const roomy, room = 110, 14
 	if s.Width == 0 || s.Width >= roomy || len(name) <= room {
 		return render.Plain.Of(name)
 	}
 	name = strings.NewReplacer("(R)", "", "(TM)", "").Replace(name)
-	for _, filler := range []string{"Intel ", "NVIDIA ", "Data Center "} {
+	for _, filler := range []string{"Intel ", "NVIDIA ", "Data Center ", " Graphics"} {
 		if len(name) > room {
-			name = strings.TrimPrefix(name, filler)
+			name = strings.Replace(name, filler, "", 1)
 		}
 	}
 	return render.Plain.Of(name)
@@ -63,6 +63,9 @@ func addListRow(s *render.Screen, table *render.Table, branch string, d *invento
 		cells[2] = render.Text{} // a sub-device carries its parent's name
 	}
 	table.Add(cells[:len(table.Columns)]...)
+	if _, failed := d.Unavailable[inventory.SubDevicesKey]; failed && branch != "" {
+		table.Heading(render.Warning.Of("   (its driver would not show its sub-devices)"))
+	}
 }
 
 // List draws one line for each device.
@@ -131,7 +134,7 @@ func Cards(s *render.Screen, cards []inventory.Card) {
 	for _, card := range cards {
 		first, others := card[0], render.Plain.Of(strings.Join(inventory.IDs(card[1:]), " "))
 		if !card.Identified() {
-			others = render.Warning.Of("not known: no UUID or PCI address")
+			others = render.Warning.Of("not known")
 		}
 		table.Add(marked(first.ID, first.IsDefault()), shortName(s, first.Name), cell(first, "pci_address"), others)
 	}

@@ -21,6 +21,8 @@ func elapsed(d *time.Duration) render.Text {
 		return render.Plain.Format("%.2f s", d.Seconds())
 	case *d >= time.Millisecond:
 		return render.Plain.Format("%.1f ms", d.Seconds()*1e3)
+	case *d < 10*time.Microsecond:
+		return render.Plain.Format("%.2f µs", d.Seconds()*1e6)
 	}
 	return render.Plain.Format("%.0f µs", d.Seconds()*1e6)
 }

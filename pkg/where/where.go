@@ -2,9 +2,8 @@
 package where
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"sycltool/pkg/inventory"
 	"sycltool/pkg/problem"
 	"sycltool/pkg/property"
+	"sycltool/pkg/text"
 )
 
 // Expression is a compiled --where.
@@ -99,13 +99,46 @@ func (r *rewriter) Visit(node *ast.Node) {
 			r.fail(err)
 		}
 	case *ast.BinaryNode:
-		name, isLiteral := n.Left.(*ast.StringNode)
-		if n.Operator != "in" || !isLiteral || n.Right.String() != call("Texts", "aspects").String() {
-			return
+		r.visitOperator(node, n)
+	}
+}
+
+// keyOf returns the property that a rewritten node reads, or "".
+func keyOf(node ast.Node) string {
+	if c, isCall := node.(*ast.CallNode); isCall && len(c.Arguments) == 1 {
+		if key, isText := c.Arguments[0].(*ast.StringNode); isText && strings.HasPrefix(c.Callee.String(), "Text") {
+			return key.Value
 		}
-		aspect, err := property.LookupAspect(name.Value)
+	}
+	return ""
+}
+
+// spellings are the only values that these properties have.
+var spellings = map[string][]string{
+	"device_type": {"cpu", "gpu", "accelerator", "custom"},
+	"backend":     {"opencl", "level_zero", "cuda", "hip", "native_cpu", "offload"},
+}
+
+func (r *rewriter) visitOperator(node *ast.Node, n *ast.BinaryNode) {
+	key := cmp.Or(keyOf(n.Left), keyOf(n.Right))
+	literal, isLiteral := n.Left.(*ast.StringNode)
+	if !isLiteral {
+		literal, isLiteral = n.Right.(*ast.StringNode)
+	}
+	switch {
+	case key == "":
+	case slices.Contains([]string{"<", "<=", ">", ">="}, n.Operator):
+		n.Left, n.Right = &ast.CallNode{Callee: &ast.IdentifierNode{Value: "Order"}, Arguments: []ast.Node{n.Left, n.Right}}, &ast.IntegerNode{}
+	case isLiteral && n.Operator == "in" && key == "aspects":
+		aspect, err := property.LookupAspect(literal.Value)
 		r.fail(err)
 		ast.Patch(node, call("Has", aspect))
+	case isLiteral && (n.Operator == "==" || n.Operator == "!=") && spellings[key] != nil:
+		spelt, known := text.Choose(literal.Value, spellings[key])
+		if !known {
+			r.fail(problem.Usage(literal.Value, "%s is never %q", key, literal.Value).WithFix("use %s", text.Series(spellings[key], "or")))
+		}
+		literal.Value = spelt
 	}
 }
 
@@ -133,56 +166,4 @@ func (e *Expression) Values(d *inventory.Device) string {
 		}
 	}
 	return strings.Join(values, ", ")
-}
-
-// reader is an expression's view of one device.
-type reader struct{ device *inventory.Device }
-
-func read[V property.Value](r reader, key string) (V, error) {
-	value, known := r.device.Get(key).(V)
-	if !known {
-		return value, fmt.Errorf("%s is not known: %s", key, r.device.WhyNot(key))
-	}
-	return value, nil
-}
-
-func toInt(n uint64) int { return int(min(n, math.MaxInt)) }
-
-func (r reader) Flag(key string) (bool, error) {
-	value, err := read[property.Flag](r, key)
-	return bool(value), err
-}
-
-func (r reader) Number(key string) (int, error) {
-	value, err := read[property.Number](r, key)
-	return toInt(uint64(value)), err
-}
-
-func (r reader) Real(key string) (float64, error) {
-	value, err := read[property.Real](r, key)
-	return float64(value), err
-}
-
-func (r reader) Text(key string) (string, error) {
-	value, err := read[property.Text](r, key)
-	return string(value), err
-}
-
-func (r reader) Texts(key string) ([]string, error) { return read[property.Texts](r, key) }
-
-func (r reader) Numbers(key string) ([]int, error) {
-	value, err := read[property.Numbers](r, key)
-	numbers := make([]int, len(value))
-	for i, n := range value {
-		numbers[i] = toInt(n)
-	}
-	return numbers, err
-}
-
-func (r reader) Has(aspect string) (bool, error) {
-	has, known := r.device.Has(aspect)
-	if !known {
-		return false, fmt.Errorf("aspect %s is not known: %s", aspect, r.device.WhyNoAspect(aspect))
-	}
-	return has, nil
 }

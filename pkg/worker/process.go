@@ -91,6 +91,12 @@ func (p *Process) Kill() {
 	}
 }
 
+// Close kills the worker, and frees what the parent holds for it.
+func (p *Process) Close() {
+	p.Kill()
+	closeAll(p.requests, p.steps)
+}
+
 // Finish lets the worker end as a program does, and returns the fault of a
 // driver that fails in its teardown, or nil.
 func (p *Process) Finish(ctx context.Context, patience time.Duration) *Fault {

@@ -9,7 +9,9 @@ namespace {
 
 ze::Result init(uint32_t) {
   script::start_up();
-  return script::fault("platforms") || drivers().empty() ? ze::uninitialized : ze::success;
+  if (script::fault("platforms"))
+    return ze::dependency_unavailable;
+  return drivers().empty() ? ze::uninitialized : ze::success;
 }
 
 ze::Result get_drivers(uint32_t *count, Driver **out) { return ze::give(drivers(), count, out); }

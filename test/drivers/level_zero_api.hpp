@@ -12,6 +12,7 @@ enum Result : uint32_t {
   not_ready = 1,
   device_lost = 0x70000001,
   out_of_host_memory = 0x70000002,
+  dependency_unavailable = 0x70020000,
   uninitialized = 0x78000001,
   invalid_argument = 0x78000004,
   unsupported_size = 0x78000009,

@@ -1,5 +1,4 @@
 package spawn
 
-// memfdCreate is a system call that package syscall lacks. The oneAPI runtime
-// exists for no other architecture.
+// memfdCreate is a system call that package syscall lacks.
 const memfdCreate = 319

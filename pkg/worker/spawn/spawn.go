@@ -81,7 +81,7 @@ func likelyToProbe() bool {
 	_ = syscall.Close(fd)
 	likely := false
 	for begin, end := 0, 0; end < n; end++ {
-		if line[end] != 0 {
+		if line[end] != 0 && line[end] != '=' {
 			continue
 		}
 		switch word := string(line[begin:end]); word {
