@@ -64,7 +64,9 @@ func TestValueFilesAsPeopleSaveThem(t *testing.T) {
 		"\xff\xfe1\x00 \x002\x00 \x003\x00": "1 2 3",
 		"010 0x10 18446744073709551615":     "10 16 18446744073709551615",
 		"1\n2,,3\n":                         "line 2: a value is missing",
-		"1;2\n":                             `line 1: "1;2" is not a valid ulong`,
+		"1;2\n":                             "1 2",
+		"1,5;2\n":                           "decimal mark",
+		"1\nn/a\n":                          `line 2: "n/a" is not a valid ulong`,
 		"\x01\x00\x00\x00":                  "raw:PATH",
 	} {
 		path := filepath.Join(t.TempDir(), "my values@1.txt")

@@ -66,6 +66,12 @@ func encodeElement(typ numeric, values string) ([]byte, error) {
 }
 
 func encodeList(typ numeric, values string) ([]byte, error) {
+	if strings.Contains(values, ";") {
+		if strings.Contains(values, ",") {
+			return nil, errors.New("it has both ; and , so a comma could be a decimal mark; write decimals with a point")
+		}
+		values = strings.ReplaceAll(values, ";", ",")
+	}
 	var data []byte
 	var count uint64
 	lines, lineNumber := strings.Count(values, "\n"), 0

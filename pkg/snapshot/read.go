@@ -103,7 +103,7 @@ func checkHeader(kind string, schema int) error {
 	case kind != Kind:
 		return errForeign
 	case schema < 1:
-		return errors.New("it has no schema version, so it is cut short or damaged")
+		return errors.New("its schema is missing or is not a number, so it is cut short or damaged")
 	}
 	return nil
 }
@@ -173,8 +173,8 @@ func (s *Snapshot) validate() error {
 
 func validateDevices(devices []*inventory.Device) error {
 	for _, d := range devices {
-		if d == nil || d.ID == "" || d.Backend == "" || d.Type == "" || d.Aspects == nil || d.Properties == nil {
-			return errors.New("a device in it lacks its id, backend, type, aspects or properties")
+		if d == nil || d.ID == "" || d.Backend == "" || d.Type == "" || d.Name == "" || d.Aspects == nil || d.Properties == nil {
+			return errors.New("a device in it lacks its id, backend, type, name, aspects or properties")
 		}
 		if err := validateDevices(d.SubDevices); err != nil {
 			return err
