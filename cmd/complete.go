@@ -83,3 +83,19 @@ func completePartitionSpecs(_ *cobra.Command, _ []string, typed string) ([]cobra
 	}
 	return completions, noFiles
 }
+
+// describeCompletion gives cobra's own completion command help like the others'.
+func describeCompletion(root *cobra.Command) {
+	root.SetCompletionCommandGroupID("Install")
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		if command.Name() != "completion" {
+			continue
+		}
+		command.Short, command.Example = "Print a shell's completion script", "  sycltool completion bash > sycltool.bash"
+		command.Long = "Print a shell's completion script. The packages install these already."
+		for _, shell := range command.Commands() {
+			shell.Long, shell.Example = "Print the script for "+shell.Name()+" to source.", "  sycltool completion "+shell.Name()
+		}
+	}
+}

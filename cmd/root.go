@@ -95,6 +95,7 @@ Exit status: 0 yes, 1 no, 2 bad usage or input, 3 could not find out.`,
 			root.AddCommand(command)
 		}
 	}
+	describeCompletion(root)
 	return root
 }
 
