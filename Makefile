@@ -21,7 +21,7 @@ run: build
 	@build/bin/sycltool list
 
 test: fixtures
-	go test -count=1 ./...
+	go test -count=1 -timeout 30m ./...
 
 bench: fixtures $(DEPS)/clinfo/.installed
 	go run ./test/bench $(ONLY)

@@ -25,8 +25,6 @@ type SyntaxError struct {
 	OtherLanguage bool
 }
 
-func (e *SyntaxError) Error() string { return e.Reason }
-
 // Caret returns the input and a line that underlines the bad token.
 func (e *SyntaxError) Caret() []string {
 	width := func(s string) int { return utf8.RuneCountInString(text.Clean(s)) }

@@ -54,6 +54,9 @@ func ExpandPath(pattern string) (string, error) {
 
 // WriteFile replaces the file in one step, so that a reader never sees half of it.
 func WriteFile(path string, content []byte) error {
+	if len(content) > MaxSize {
+		return problem.Usage(path, "this snapshot could not be read back: %v", errTooLarge).WithFix("narrow it with ONEAPI_DEVICE_SELECTOR")
+	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
