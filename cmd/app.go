@@ -154,6 +154,20 @@ func (a *app) pick(source inventory.Source, names selector.Names, resolve resolv
 	return devices, err
 }
 
+// pickLive is pick on the live machine, from arguments as they were typed.
+func (a *app) pickLive(arguments []string, resolve resolver, keys ...string) (*probe.Session, []*inventory.Device, error) {
+	names, err := selector.ParseNames(arguments)
+	if err != nil {
+		return nil, nil, err
+	}
+	session, err := a.session()
+	if err != nil {
+		return nil, nil, err
+	}
+	devices, err := a.pick(session, names, resolve, keys...)
+	return session, devices, err
+}
+
 // withEveryCandidate words a miss again, with the devices of the backends that were skipped.
 func withEveryCandidate(miss error, narrowed *probe.Session, names selector.Names) error {
 	return cmp.Or(probe.Meanwhile(func() error {

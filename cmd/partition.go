@@ -84,15 +84,7 @@ func (a *app) runPartition(out *answer, options partitionOptions, arguments []st
 	if err != nil {
 		return err
 	}
-	names, err := selector.ParseNames(arguments)
-	if err != nil {
-		return err
-	}
-	session, err := a.session()
-	if err != nil {
-		return err
-	}
-	candidates, err := a.pick(session, names, selector.Names.Each, "selector")
+	session, candidates, err := a.pickLive(arguments, selector.Names.Each, "selector")
 	if err != nil {
 		return err
 	}
@@ -102,7 +94,7 @@ func (a *app) runPartition(out *answer, options partitionOptions, arguments []st
 		out.names = []string{}
 		return err
 	}
-	if len(names) == 0 {
+	if len(arguments) == 0 {
 		a.console.Note("using " + device.Title() + ", the best device that takes this request")
 	}
 	session.Describe(inventory.Flatten(doc.Devices), a.withAspects(nil))

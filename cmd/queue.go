@@ -61,19 +61,12 @@ func (a *app) runQueue(out *answer, options queueOptions, arguments []string) er
 	if err != nil {
 		return err
 	}
-	names, err := selector.ParseNames(arguments)
-	if err != nil {
-		return err
-	}
-	session, err := a.session()
-	if err != nil {
-		return err
-	}
-	if doc.Devices, err = a.pick(session, names, selector.Names.All); err != nil {
+	session, devices, err := a.pickLive(arguments, selector.Names.All)
+	if doc.Devices = devices; err != nil {
 		return err
 	}
 	if len(specs) > 0 {
-		if doc.Devices, err = a.splitForQueues(session, doc.Devices, specs, len(names) == 0); err != nil {
+		if doc.Devices, err = a.splitForQueues(session, doc.Devices, specs, len(arguments) == 0); err != nil {
 			return err
 		}
 	}

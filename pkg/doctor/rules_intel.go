@@ -9,6 +9,7 @@ import (
 	"sycltool/pkg/hidden"
 	"sycltool/pkg/host"
 	"sycltool/pkg/inventory"
+	"sycltool/pkg/kernel"
 	"sycltool/pkg/problem"
 	"sycltool/pkg/property"
 	"sycltool/pkg/syclrt"
@@ -157,9 +158,7 @@ func kernelLimits(f *Facts) []*problem.Problem {
 		findings = append(findings, advice(atQueue, "no-fp64", ids, "a kernel that uses double will not run on %s", ids).
 			WithEvidence("aspect fp64 is absent").WithFix("use float there"))
 	}
-	if ids := lacking(func(d *inventory.Device) bool {
-		return d.Backend == syclrt.OpenCL && d.Get("extensions") != nil && !slices.Contains(d.Texts("extensions"), "cl_khr_il_program")
-	}); ids != "" {
+	if ids := lacking(kernel.DriverLacksSPIRV); ids != "" {
 		findings = append(findings, advice(atQueue, "no-spirv", ids, "SYCL kernels come as SPIR-V, which %s cannot take", ids).
 			WithEvidence("cl_khr_il_program is absent").WithFix("use a build of that driver with SPIR-V support"))
 	}

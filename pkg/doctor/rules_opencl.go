@@ -4,7 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"sycltool/pkg/hidden"
 	"sycltool/pkg/icd"
@@ -18,8 +19,7 @@ func absent(d hidden.Driver) bool { return d.Err != nil && ldso.Absent(d.Library
 
 // asOwner prefixes a command with sudo if the folder is not the user's to change.
 func asOwner(folder, command string) string {
-	const writable = 2
-	if syscall.Access(folder, writable) != nil {
+	if unix.Access(folder, unix.W_OK) != nil {
 		return "sudo " + command
 	}
 	return command

@@ -3,6 +3,7 @@
 package host
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -59,10 +60,8 @@ type GPU struct {
 
 // Name is all that sysfs can tell of the model.
 func (g GPU) Name() string {
-	return vendorNames[g.Vendor] + " GPU [" + strconv.FormatUint(g.Vendor, 16) + ":" + hex4(g.Device) + "]"
+	return fmt.Sprintf("%s GPU [%04x:%04x]", vendorNames[g.Vendor], g.Vendor, g.Device)
 }
-
-func hex4(n uint64) string { return strconv.FormatUint(0x10000|n&0xffff, 16)[1:] }
 
 // Title names the card in messages.
 func (g GPU) Title() string { return "the " + g.Name() + " at " + g.Address }

@@ -188,3 +188,14 @@ func Unique(devices []*Device) []*Device {
 		return first
 	})
 }
+
+// Runs cuts the devices into runs of neighbours that have the same key.
+func Runs[K comparable](devices []*Device, key func(*Device) K) [][]*Device {
+	var runs [][]*Device
+	for start, end := 0, 1; end <= len(devices); end++ {
+		if end == len(devices) || key(devices[end]) != key(devices[start]) {
+			runs, start = append(runs, devices[start:end]), end
+		}
+	}
+	return runs
+}

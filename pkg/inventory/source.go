@@ -28,8 +28,8 @@ type Query struct {
 // BasicKeys are the properties that every listed device has been asked for.
 var BasicKeys = []string{"name", "platform_name", ScoreKey}
 
-// ExpandKeys are the properties that say whether a device has sub-devices.
-var ExpandKeys = []string{"partition_properties", "partition_affinity_domains"}
+// expandKeys are the properties that say whether a device has sub-devices.
+var expandKeys = []string{"partition_properties", "partition_affinity_domains"}
 
 // SubDeviceLevels is as deep as ONEAPI_DEVICE_SELECTOR reaches.
 const SubDeviceLevels = 2
@@ -55,4 +55,18 @@ type Setting struct {
 	Value string `json:"value"`
 	// File is the configuration file that sets it, if the environment does not.
 	File string `json:"file,omitempty"`
+}
+
+// Descend is the walk behind each source's Expand. split gives one device its sub-devices.
+func Descend(source Source, devices []*Device, split func(*Device)) {
+	for range SubDeviceLevels {
+		source.Describe(devices, expandKeys)
+		var children []*Device
+		for _, d := range devices {
+			split(d)
+			children = append(children, d.SubDevices...)
+		}
+		source.Describe(children, nil)
+		devices = children
+	}
 }

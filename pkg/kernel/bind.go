@@ -76,7 +76,7 @@ func bindParameter(parameter Parameter, a *Argument, launch Launch) (binding, er
 		return binding{}, err
 	}
 	b, err := a.bind(typ, count)
-	if parameter.Space == "global" && !parameter.Const {
+	if parameter.isOutput() {
 		b.ReadBack = min(b.Count, launch.Show)
 	}
 	return b, err

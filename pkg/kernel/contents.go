@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"sycltool/pkg/files"
 	"sycltool/pkg/text"
 )
 
@@ -107,7 +108,7 @@ func atLine(err error, line, lines int) error {
 }
 
 func (a *Argument) readValues(typ numeric) ([]byte, error) {
-	content, err := readFile(a.value, MaxDataSize)
+	content, err := files.Read(a.value, MaxDataSize)
 	if err != nil {
 		return nil, err
 	}

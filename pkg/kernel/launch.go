@@ -129,7 +129,7 @@ func (p *Program) Run(k Kernel, launch Launch) (*Run, error) {
 		if b.given() && b.Count < items && k.Parameters[i].Space == "global" {
 			run.Short = append(run.Short, k.Parameters[i].Name)
 		}
-		if parameter := k.Parameters[i]; parameter.Space == "global" && !parameter.Const {
+		if parameter := k.Parameters[i]; parameter.isOutput() {
 			typ := b.numeric()
 			values := make(Values, b.ReadBack*uint64(typ.width))
 			for n := range values {

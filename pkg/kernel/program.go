@@ -67,6 +67,8 @@ func (p Parameter) String() string {
 	return p.Space + " " + p.Type + " *" + p.Name
 }
 
+func (p Parameter) isOutput() bool { return p.Space == "global" && !p.Const }
+
 // opaque reports whether the parameter is an image, a sampler or the like,
 // which no argument can stand for.
 func (p Parameter) opaque() bool {

@@ -7,10 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"slices"
 
+	"sycltool/pkg/files"
 	"sycltool/pkg/inventory"
 	"sycltool/pkg/problem"
 	"sycltool/pkg/property"
@@ -41,32 +40,9 @@ type Source struct {
 	Content []byte
 }
 
-func readFile(path string, limit uint64) ([]byte, error) {
-	content, err := func() ([]byte, error) {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = file.Close() }()
-		tooLarge := fmt.Errorf("it is larger than the limit of %s", property.FormatBytes(limit))
-		if info, err := file.Stat(); err == nil && uint64(info.Size()) > limit {
-			return nil, tooLarge
-		}
-		content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
-		if uint64(len(content)) > limit {
-			return nil, tooLarge
-		}
-		return content, err
-	}()
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		err = pathErr.Err
-	}
-	return content, err
-}
-
 // Load reads a file, and tells its format from its content.
 func Load(path string) (Source, error) {
-	content, err := readFile(path, MaxSourceSize)
+	content, err := files.Read(path, MaxSourceSize)
 	source := Source{path, SPIRV, content}
 	switch {
 	case err != nil:
@@ -98,6 +74,11 @@ func (f Format) SuitsBackend(backend string) bool {
 	return backend == syclrt.OpenCL || backend == syclrt.LevelZero && f == SPIRV
 }
 
+// DriverLacksSPIRV reports whether an OpenCL device is known to take no SPIR-V.
+func DriverLacksSPIRV(d *inventory.Device) bool {
+	return d.Backend == syclrt.OpenCL && d.Get("extensions") != nil && !slices.Contains(d.Texts("extensions"), "cl_khr_il_program")
+}
+
 // Objection says why a device cannot take the format, or gives "".
 func (f Format) Objection(d *inventory.Device) string {
 	switch {
@@ -106,7 +87,7 @@ func (f Format) Objection(d *inventory.Device) string {
 	case d.Backend != syclrt.OpenCL:
 	case d.Get("is_compiler_available") == property.Flag(false):
 		return "its driver has no compiler"
-	case f == SPIRV && d.Get("extensions") != nil && !slices.Contains(d.Texts("extensions"), "cl_khr_il_program"):
+	case f == SPIRV && DriverLacksSPIRV(d):
 		return "its driver does not take SPIR-V"
 	}
 	return ""

@@ -28,14 +28,10 @@ type platformQuery struct {
 func (s *Session) Describe(devices []*inventory.Device, keys []string) {
 	keys = property.WithDependencies(slices.Concat(inventory.BasicKeys, keys))
 	devices = inventory.Filter(devices, func(d *inventory.Device) bool { return s.places[d] != nil })
-	for pending := devices; len(pending) > 0; {
-		first := s.places[pending[0]]
-		size := 1
-		for size < min(len(pending), batchSize) && s.places[pending[size]].lane == first.lane {
-			size++
+	for _, run := range inventory.Runs(devices, func(d *inventory.Device) *lane { return s.places[d].lane }) {
+		for batch := range slices.Chunk(run, batchSize) {
+			s.describeBatch(batch, keys)
 		}
-		s.describeBatch(pending[:size], keys)
-		pending = pending[size:]
 	}
 	s.derive(devices, keys)
 }

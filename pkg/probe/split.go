@@ -55,19 +55,12 @@ func (s *Session) ParentConfirmed(d *inventory.Device) bool { return s.places[d]
 
 // Expand implements inventory.Source.
 func (s *Session) Expand(devices []*inventory.Device) {
-	for range inventory.SubDeviceLevels {
-		s.Describe(devices, inventory.ExpandKeys)
-		var children []*inventory.Device
-		for _, d := range devices {
-			if p := s.places[d]; !p.expanded && len(p.address.Path) < inventory.SubDeviceLevels && partition.Natural.Offered(d) {
-				p.expanded = true
-				if err := s.Split(d, partition.Natural); err != nil {
-					d.Unavailable[inventory.SubDevicesKey] = err.Error()
-				}
+	inventory.Descend(s, devices, func(d *inventory.Device) {
+		if p := s.places[d]; !p.expanded && len(p.address.Path) < inventory.SubDeviceLevels && partition.Natural.Offered(d) {
+			p.expanded = true
+			if err := s.Split(d, partition.Natural); err != nil {
+				d.Unavailable[inventory.SubDevicesKey] = err.Error()
 			}
-			children = append(children, d.SubDevices...)
 		}
-		s.Describe(children, nil)
-		devices = children
-	}
+	})
 }

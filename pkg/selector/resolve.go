@@ -113,13 +113,8 @@ func (n Name) unmatched(roots []*inventory.Device) error {
 // candidates gives a name once for each run of devices that share it.
 func candidates(devices []*inventory.Device) string {
 	var runs []string
-	for len(devices) > 0 {
-		count := 1
-		for count < len(devices) && devices[count].Name == devices[0].Name {
-			count++
-		}
-		runs = append(runs, text.Some(inventory.IDs(devices[:count]), 12)+" ("+devices[0].Name+")")
-		devices = devices[count:]
+	for _, run := range inventory.Runs(devices, func(d *inventory.Device) string { return d.Name }) {
+		runs = append(runs, text.Some(inventory.IDs(run), 12)+" ("+run[0].Name+")")
 	}
 	return text.Some(runs, 8)
 }

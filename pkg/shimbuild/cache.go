@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"sycltool/cshim"
 	"sycltool/pkg/lock"
@@ -40,8 +41,7 @@ func Locate(runtime *syclrt.Runtime) (*Entry, error) {
 			built, _ := filepath.Glob(entry.Path)
 			entry.Path = append(built, entry.Path)[0]
 		}
-		const writable = 2
-		if entry.Ready() || noCompiler == nil && syscall.Access(folder, writable) == nil {
+		if entry.Ready() || noCompiler == nil && unix.Access(folder, unix.W_OK) == nil {
 			return entry, nil
 		}
 	}

@@ -6,15 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/segmentio/encoding/json"
 
+	"sycltool/pkg/files"
 	"sycltool/pkg/inventory"
 	"sycltool/pkg/problem"
-	"sycltool/pkg/property"
 	"sycltool/pkg/text"
 )
 
@@ -30,9 +28,6 @@ func Open(path string, stdin io.Reader) (*Snapshot, error) {
 	if err == nil {
 		return s, nil
 	}
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		err = pathErr.Err
-	}
 	name := text.Shell(path)
 	if path == "-" {
 		name = "standard input"
@@ -40,36 +35,24 @@ func Open(path string, stdin io.Reader) (*Snapshot, error) {
 	return nil, problem.New(problem.BadInput, "bad-snapshot", path, "cannot read %s: %v", name, err)
 }
 
-var errTooLarge = fmt.Errorf("it is larger than the limit of %s", property.FormatBytes(MaxSize))
-
-func open(path string, input io.Reader) (*Snapshot, error) {
-	var content bytes.Buffer
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = file.Close() }()
-		if info, err := file.Stat(); err == nil {
-			if info.Size() > MaxSize {
-				return nil, errTooLarge
-			}
-			content.Grow(int(info.Size()) + bytes.MinRead)
-		}
-		input = file
+func open(path string, stdin io.Reader) (*Snapshot, error) {
+	var content []byte
+	var err error
+	if path == "-" {
+		content, err = files.ReadTextFrom(stdin, MaxSize)
+	} else {
+		content, err = files.ReadText(path, MaxSize)
 	}
-	if _, err := content.ReadFrom(io.LimitReader(text.Decode(input), MaxSize+1)); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if content.Len() > MaxSize {
-		return nil, errTooLarge
-	}
-	return Parse(content.Bytes())
+	return Parse(content)
 }
 
 var (
-	errForeign = errors.New("it is not a sycltool snapshot; make one with `sycltool snapshot`")
-	errTooDeep = fmt.Errorf("it nests deeper than the limit of %d levels", MaxDepth)
+	errForeign  = errors.New("it is not a sycltool snapshot; make one with `sycltool snapshot`")
+	errTooLarge = files.TooLarge(MaxSize)
+	errTooDeep  = fmt.Errorf("it nests deeper than the limit of %d levels", MaxDepth)
 )
 
 // Parse reads a snapshot in JSON or YAML.

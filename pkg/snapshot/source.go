@@ -62,18 +62,11 @@ func (s *source) Describe(devices []*inventory.Device, keys []string) {
 }
 
 func (s *source) Expand(devices []*inventory.Device) {
-	for range inventory.SubDeviceLevels {
-		s.Describe(devices, inventory.ExpandKeys)
-		var children []*inventory.Device
-		for _, d := range devices {
-			if why, failed := s.recorded[d].Unavailable[inventory.SubDevicesKey]; failed {
-				d.Unavailable[inventory.SubDevicesKey] = why
-			} else if len(d.SubDevices) == 0 {
-				d.SubDevices = s.blank(s.recorded[d].SubDevices)
-			}
-			children = append(children, d.SubDevices...)
+	inventory.Descend(s, devices, func(d *inventory.Device) {
+		if why, failed := s.recorded[d].Unavailable[inventory.SubDevicesKey]; failed {
+			d.Unavailable[inventory.SubDevicesKey] = why
+		} else if len(d.SubDevices) == 0 {
+			d.SubDevices = s.blank(s.recorded[d].SubDevices)
 		}
-		s.Describe(children, nil)
-		devices = children
-	}
+	})
 }

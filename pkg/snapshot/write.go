@@ -2,19 +2,16 @@ package snapshot
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/google/renameio/v2"
 
-	"sycltool/pkg/inventory"
+	"sycltool/pkg/files"
 	"sycltool/pkg/problem"
-	"sycltool/pkg/property"
 )
 
 // rankVariables are set by Open MPI, PMIx, MPICH and Intel MPI, PALS and Slurm.
@@ -66,41 +63,8 @@ func WriteFile(path string, content []byte) error {
 	} else if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
 		err = renameio.WriteFile(path, content, 0o666, renameio.WithTempDir(filepath.Dir(path)))
 	}
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		err = pathErr.Err
-	}
 	if err != nil {
-		return problem.Usage(path, "cannot write %s: %v", path, err)
+		return problem.Usage(path, "cannot write %s: %v", path, files.Cause(err))
 	}
 	return nil
-}
-
-// Anonymize drops the host's name, serial identifiers, and the folders of
-// paths, which often hold a user's name.
-func (s *Snapshot) Anonymize() {
-	folders := regexp.MustCompile(`/[^\s,:]*/`)
-	uuids := regexp.MustCompile(`(GPU|MIG)-[0-9a-fA-F-]{8,}`)
-	scrub := func(texts ...*string) {
-		for _, t := range texts {
-			*t = uuids.ReplaceAllString(folders.ReplaceAllString(*t, ""), "$1-UUID")
-		}
-	}
-	s.Host = nil
-	s.Runtime.Library = filepath.Base(s.Runtime.Library)
-	for i := range s.Settings {
-		scrub(&s.Settings[i].Value, &s.Settings[i].File)
-	}
-	for _, p := range s.Problems {
-		scrub(&p.Subject, &p.Message, &p.Fix)
-		p.Evidence = nil
-	}
-	serial := slices.DeleteFunc(property.Keys(), func(key string) bool { return !property.ByKey(key).Is(property.Serial) })
-	for _, d := range inventory.Flatten(s.Devices) {
-		for _, key := range serial {
-			if _, known := d.Properties[key]; known {
-				delete(d.Properties, key)
-				d.Unavailable[key] = "left out by --anonymize"
-			}
-		}
-	}
 }

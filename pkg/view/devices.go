@@ -87,14 +87,9 @@ func Tree(s *render.Screen, devices []*inventory.Device) {
 	}
 	table := listTable()
 	table.Columns = table.Columns[:len(table.Columns)-1]
-	for len(devices) > 0 {
-		first, count := devices[0], 1
-		for count < len(devices) && devices[count].PlatformIndex == first.PlatformIndex {
-			count++
-		}
-		table.Heading(render.Strong.Of(first.Platform), render.Faint.Of(" ("+first.Backend+")"))
-		branches(devices[:count], "", func(branch string, d *inventory.Device) { addListRow(s, table, branch, d) })
-		devices = devices[count:]
+	for _, run := range inventory.Runs(devices, func(d *inventory.Device) int { return d.PlatformIndex }) {
+		table.Heading(render.Strong.Of(run[0].Platform), render.Faint.Of(" ("+run[0].Backend+")"))
+		branches(run, "", func(branch string, d *inventory.Device) { addListRow(s, table, branch, d) })
 	}
 	s.Table(table)
 }

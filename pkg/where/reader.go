@@ -3,9 +3,9 @@ package where
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"sycltool/pkg/inventory"
 	"sycltool/pkg/property"
@@ -67,7 +67,7 @@ func (r reader) Has(aspect string) (bool, error) {
 func (reader) Order(a, b string) (int, error) {
 	var versions [2][]float64
 	for i, version := range []string{a, b} {
-		for _, digits := range regexp.MustCompile(`\d+`).FindAllString(version, -1) {
+		for digits := range strings.FieldsFuncSeq(version, func(r rune) bool { return r < '0' || r > '9' }) {
 			n, _ := strconv.ParseFloat(digits, 64)
 			versions[i] = append(versions[i], n)
 		}
