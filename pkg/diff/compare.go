@@ -74,7 +74,7 @@ func (p *profile) generalFact(name string) string {
 }
 
 func (c *comparison) addCards(kind string, devices []*device, was, now *profile, identified bool) {
-	for _, card := range byCard(devices) {
+	for _, card := range inventory.ByCard[[]*device](devices, func(d *device) (string, string) { return d.uuid, d.pci }) {
 		first := card[0]
 		count := func(p *profile) (n int) {
 			for _, d := range p.devices {
@@ -93,11 +93,12 @@ func (c *comparison) addCards(kind string, devices []*device, was, now *profile,
 		d := &Difference{Kind: kind, Key: "devices", Devices: []string{}, Expected: strconv.Itoa(count(was)), Found: strconv.Itoa(count(now))}
 		d.Summary = fmt.Sprintf("%s, not %d: %s %s", text.Count(count(now), noun), count(was), kind, first.name)
 		if identified {
+			address := ""
 			for _, member := range card {
-				d.Devices = append(d.Devices, member.id)
+				d.Devices, address = append(d.Devices, member.id), cmp.Or(address, member.pci)
 			}
-			if first.pci != "" {
-				d.Summary += " at " + first.pci
+			if address != "" {
+				d.Summary += " at " + address
 			}
 		}
 		c.differences = append(c.differences, d)

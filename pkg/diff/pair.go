@@ -40,22 +40,3 @@ func match(was, now []*device) (pairs []pair, missing, extra []*device) {
 	}
 	return pairs, missing, extra
 }
-
-// byCard groups devices that are one piece of hardware.
-func byCard(devices []*device) [][]*device {
-	var cards [][]*device
-	places := map[string]int{}
-	for _, d := range devices {
-		identity := d.pci
-		if identity == "" {
-			identity = d.uuid
-		}
-		if place, seen := places[identity]; seen && identity != "" {
-			cards[place] = append(cards[place], d)
-			continue
-		}
-		places[identity] = len(cards)
-		cards = append(cards, []*device{d})
-	}
-	return cards
-}

@@ -11,6 +11,11 @@ type Card []*Device
 // Cards groups devices that share a UUID or a PCI address. Names never count,
 // since a node is full of cards that share one.
 func Cards(devices []*Device) []Card {
+	return ByCard[Card](devices, func(d *Device) (uuid, pciAddress string) { return d.Text("uuid"), d.Text("pci_address") })
+}
+
+// ByCard is Cards for any record of a device.
+func ByCard[C ~[]D, D any](devices []D, identify func(D) (uuid, pciAddress string)) []C {
 	leaders := make([]int, len(devices))
 	leader := func(i int) int {
 		for leaders[i] != i {
@@ -21,8 +26,8 @@ func Cards(devices []*Device) []Card {
 	firstWith := map[string]int{}
 	for i, d := range devices {
 		leaders[i] = i
-		for _, key := range IdentityKeys {
-			identity := d.Text(key)
+		uuid, pciAddress := identify(d)
+		for _, identity := range []string{uuid, pciAddress} {
 			if first, seen := firstWith[identity]; seen {
 				a, b := leader(first), leader(i)
 				leaders[max(a, b)] = min(a, b)
@@ -31,11 +36,11 @@ func Cards(devices []*Device) []Card {
 			}
 		}
 	}
-	cards := make([]Card, len(devices))
+	cards := make([]C, len(devices))
 	for i, d := range devices {
 		cards[leader(i)] = append(cards[leader(i)], d)
 	}
-	return slices.DeleteFunc(cards, func(card Card) bool { return card == nil })
+	return slices.DeleteFunc(cards, func(card C) bool { return card == nil })
 }
 
 // Identified reports whether the card has a UUID or a PCI address. One that
